@@ -1,0 +1,83 @@
+package dev.dovetail.format.io;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+
+/** A file on the local disk, as it was when listed. Opening it after it changed is an error. */
+public record LocalSourceFile(Path path, long length, FileTime modified) implements SourceFile {
+  /** The JDK stages heap reads in native memory; at this size the staging stays in the cache. */
+  private static final int READ_STEP = 256 << 10;
+
+  public static LocalSourceFile of(Path path) throws IOException {
+    return of(path, Files.readAttributes(path, BasicFileAttributes.class));
+  }
+
+  public static LocalSourceFile of(Path path, BasicFileAttributes attributes) {
+    return new LocalSourceFile(path, attributes.size(), attributes.lastModifiedTime());
+  }
+
+  @Override
+  public String name() {
+    return path.toString();
+  }
+
+  @Override
+  public boolean isLocal() {
+    return true;
+  }
+
+  @Override
+  public ByteSource open() throws IOException {
+    if (!of(path).equals(this)) {
+      throw changed();
+    }
+    return new Source(FileChannel.open(path));
+  }
+
+  private IOException changed() {
+    return new IOException(path + ": the file changed while it was being read");
+  }
+
+  private final class Source implements ByteSource {
+    private final FileChannel channel;
+
+    Source(FileChannel channel) {
+      this.channel = channel;
+    }
+
+    @Override
+    public void read(long position, byte[] into, int offset, int count) throws IOException {
+      for (int done = 0; done < count; ) {
+        ByteBuffer step = ByteBuffer.wrap(into, offset + done, Math.min(READ_STEP, count - done));
+        int read = channel.read(step, position + done);
+        if (read < 0) {
+          throw changed();
+        }
+        done += read;
+      }
+    }
+
+    @Override
+    public boolean transferTo(ByteRange range, WritableByteChannel target) throws IOException {
+      for (long at = range.offset(); at < range.end(); ) {
+        long sent = channel.transferTo(at, range.end() - at, target);
+        if (sent == 0 && channel.size() < range.end()) {
+          throw changed();
+        }
+        at += sent;
+      }
+      return true;
+    }
+
+    @Override
+    public void close() throws IOException {
+      channel.close();
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package dev.dovetail.format.io;
+
+import java.io.IOException;
+
+/** A file to read, on any store. It holds no open handle. */
+public interface SourceFile {
+  /** The name by which messages call the file. */
+  String name();
+
+  long length();
+
+  /** Opens the file; this may happen more than once. */
+  ByteSource open() throws IOException;
+
+  /** Whether a read costs next to nothing, so that many small ones beat one large one. */
+  default boolean isLocal() {
+    return false;
+  }
+}
