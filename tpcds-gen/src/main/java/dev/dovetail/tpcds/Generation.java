@@ -8,11 +8,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.UUID;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -94,7 +98,7 @@ public final class Generation {
           Files.createDirectories(parent);
           return org.apache.iceberg.Files.localOutput(parent.resolve(name).toFile());
         };
-    return total(write(schema, destination));
+    return total(write(schema, destination, location -> Files.deleteIfExists(Path.of(location))));
   }
 
   /** Creates a table, which appears with all its rows or not at all. */
@@ -115,7 +119,8 @@ public final class Generation {
                 io.newOutputFile(
                     spec.isPartitioned()
                         ? table.locationProvider().newDataLocation(spec, partition, prefix + name)
-                        : table.locationProvider().newDataLocation(prefix + name)));
+                        : table.locationProvider().newDataLocation(prefix + name)),
+            io::deleteFile);
     AppendFiles append = creation.newAppend();
     files.forEach(append::appendFile);
     append.commit();
@@ -127,18 +132,50 @@ public final class Generation {
     OutputFile file(String name, GenericRecord partition) throws IOException;
   }
 
-  private List<DataFile> write(Schema schema, Destination destination) throws IOException {
+  private interface Removal {
+    void delete(String location) throws IOException;
+  }
+
+  /** Writes every run. After a failure or an interrupt it removes the files that it began. */
+  private List<DataFile> write(Schema schema, Destination destination, Removal removal)
+      throws IOException {
+    Queue<String> begun = new ConcurrentLinkedQueue<>();
+    Destination recording =
+        (name, partition) -> {
+          OutputFile file = destination.file(name, partition);
+          begun.add(file.location());
+          return file;
+        };
     Map<Integer, List<DataFile>> byRun = new ConcurrentSkipListMap<>();
     ExecutorService pool = Executors.newFixedThreadPool(threads);
     try {
       Tasks.range(layout.files())
           .executeWith(pool)
           .stopOnFailure()
-          .run(run -> byRun.put(run, writeRun(run, schema, destination)), IOException.class);
+          .run(run -> byRun.put(run, writeRun(run, schema, recording)), IOException.class);
+    } catch (IOException | RuntimeException e) {
+      stop(pool);
+      for (String location : begun) {
+        removal.delete(location);
+      }
+      throw e;
     } finally {
-      pool.shutdownNow();
+      pool.shutdown();
     }
     return byRun.values().stream().flatMap(List::stream).toList();
+  }
+
+  private static void stop(ExecutorService pool) {
+    boolean interrupted = Thread.interrupted();
+    pool.shutdownNow();
+    try {
+      pool.awaitTermination(1, TimeUnit.MINUTES);
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private List<DataFile> writeRun(int run, Schema schema, Destination destination)
@@ -214,6 +251,9 @@ public final class Generation {
   }
 
   private static void append(Rows rows, DataWriter<RowWriter.Row> writer) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException();
+    }
     for (int i = 0; i < rows.count(); i++) {
       writer.write(new RowWriter.Row(rows, i));
     }

@@ -47,6 +47,14 @@ public record Layout(int files, @Nullable String partitionColumn, Map<String, St
     return withProperty(TableProperties.PARQUET_COMPRESSION, codec);
   }
 
+  /** The level for zstd, the one codec whose level Iceberg's writer takes as a number. */
+  public Layout withLevel(int level) {
+    if (!"zstd".equals(properties.get(TableProperties.PARQUET_COMPRESSION))) {
+      throw new IllegalArgumentException("only zstd files can be generated at a level");
+    }
+    return withProperty(TableProperties.PARQUET_COMPRESSION_LEVEL, Integer.toString(level));
+  }
+
   /** Parquet's writer version, 1 or 2. */
   public Layout withWriterVersion(int version) {
     if (version != 1 && version != 2) {

@@ -14,11 +14,13 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
 import java.util.stream.StreamSupport;
 import org.apache.iceberg.FileScanTask;
@@ -96,6 +98,21 @@ class GenerationTest {
       }
     }
     assertThat(rows).isEqualTo(2000);
+  }
+
+  @Test
+  void anInterruptedGenerationLeavesNoFile() throws Exception {
+    Generation generation = new Generation(StoreSales.of(20_000_000), Layout.ofFiles(2000));
+    FutureTask<Generation.Result> job = new FutureTask<>(() -> generation.toFolder(folder));
+    Thread thread = new Thread(job);
+    thread.start();
+    while (thread.isAlive() && folder.toFile().list().length < 3) {
+      thread.join(5);
+    }
+    thread.interrupt();
+
+    assertThat(job).failsWithin(Duration.ofMinutes(1));
+    assertThat(folder).isEmptyDirectory();
   }
 
   @Test
