@@ -36,7 +36,7 @@
     <hadoop.version>3.4.3</hadoop.version>
     <brotli.version>1.24.0</brotli.version>
     <slf4j.version>2.0.20</slf4j.version>
-    <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF</errorprone.flags>
+    <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:AssignmentExpression:OFF</errorprone.flags>
     <test.jvm.flags>-Xmx2g -XX:+UseParallelGC</test.jvm.flags>
   </properties>
 
@@ -326,6 +326,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -343,7 +346,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-serial,-path,-options,-classfile</arg>
                 <arg>-XDcompilePolicy=simple</arg>

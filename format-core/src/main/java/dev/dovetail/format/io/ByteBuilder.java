@@ -75,6 +75,16 @@ public final class ByteBuilder {
     bytes[size++] = (byte) rest;
   }
 
+  /** Leaves room for the 4-byte length of what follows, and returns where that starts. */
+  public int beginLengthPrefix() {
+    addInt(0);
+    return size;
+  }
+
+  public void endLengthPrefix(int start) {
+    LittleEndian.putInt(array, start - 4, size - start);
+  }
+
   /** The contents, valid until the next change. */
   public Bytes view() {
     return new Bytes(array, 0, size);

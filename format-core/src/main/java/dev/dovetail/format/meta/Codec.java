@@ -2,7 +2,7 @@ package dev.dovetail.format.meta;
 
 import java.util.Locale;
 
-/** Parquet's compression codecs, in the order of the specification. */
+/** Parquet's compression codecs. */
 public enum Codec {
   UNCOMPRESSED,
   SNAPPY,

@@ -1,6 +1,6 @@
 package dev.dovetail.format.meta;
 
-/** The kinds of page, in the order of the specification. */
+/** The kinds of page. */
 public enum PageType {
   DATA_PAGE,
   INDEX_PAGE,

@@ -63,6 +63,16 @@ public final class Column {
     return order;
   }
 
+  /**
+   * Whether the signed comparison behind Parquet's deprecated bounds ranks these values rightly.
+   */
+  public boolean signedOrderIsRight() {
+    return switch (order) {
+      case SIGNED_32, SIGNED_64, FLOAT, DOUBLE -> true;
+      default -> type() == PhysicalType.BOOLEAN;
+    };
+  }
+
   public int maxDefinitionLevel() {
     return maxDefinitionLevel;
   }

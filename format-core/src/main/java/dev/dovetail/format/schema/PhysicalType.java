@@ -1,6 +1,6 @@
 package dev.dovetail.format.schema;
 
-/** How a leaf's values are stored. The order is that of the Parquet specification. */
+/** How a leaf's values are stored. */
 public enum PhysicalType {
   BOOLEAN,
   INT32,

@@ -1,0 +1,24 @@
+package dev.dovetail.format.internal.codec;
+
+import dev.dovetail.format.io.ByteBuilder;
+import dev.dovetail.format.io.Bytes;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/** One codec, for one thread. The caller owns both buffers. */
+interface BlockCodec extends AutoCloseable {
+  /** Appends the compressed form of {@code in}, at the codec's default level if none is given. */
+  void compress(Bytes in, @Nullable Integer level, ByteBuilder out) throws IOException;
+
+  /** Writes at most {@code length} bytes, and returns how many. */
+  int decompress(Bytes in, byte[] out, int offset, int length) throws IOException;
+
+  /** The decompressed bytes as a stream; null if the codec cannot expand as much as 256 times. */
+  default @Nullable InputStream stream(InputStream in) throws IOException {
+    return null;
+  }
+
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,114 @@
+package dev.dovetail.format.internal.thrift;
+
+import dev.dovetail.format.UnsupportedParquetException;
+import dev.dovetail.format.schema.LogicalType;
+import dev.dovetail.format.schema.LogicalType.Simple;
+import dev.dovetail.format.schema.LogicalType.Unit;
+import dev.dovetail.format.schema.Repetition;
+import java.util.UUID;
+import org.apache.parquet.format.GeographyType;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.TimeUnit;
+import org.apache.parquet.format.VariantType;
+
+/** Reads a field's logical type, or failing that its converted type, into one spelling. */
+final class AnnotationReader {
+  private AnnotationReader() {}
+
+  static LogicalType read(SchemaElement element, LogicalType parent)
+      throws UnsupportedParquetException {
+    if (element.isSetLogicalType()) {
+      return fromLogical(element);
+    }
+    return element.isSetConverted_type() ? fromConverted(element, parent) : Simple.NONE;
+  }
+
+  private static LogicalType fromLogical(SchemaElement element) throws UnsupportedParquetException {
+    org.apache.parquet.format.LogicalType type = element.getLogicalType();
+    if (!type.isSet()) {
+      throw unknown(element);
+    }
+    return switch (type.getSetField()) {
+      case STRING -> Simple.STRING;
+      case MAP -> Simple.MAP;
+      case LIST -> Simple.LIST;
+      case ENUM -> Simple.ENUM;
+      case DATE -> Simple.DATE;
+      case UNKNOWN -> Simple.NULL;
+      case JSON -> Simple.JSON;
+      case BSON -> Simple.BSON;
+      case UUID -> Simple.UUID;
+      case FLOAT16 -> Simple.FLOAT16;
+      case DECIMAL -> new LogicalType.Decimal(type.getDECIMAL().precision, type.getDECIMAL().scale);
+      case TIME ->
+          new LogicalType.Time(unit(type.getTIME().unit, element), type.getTIME().isAdjustedToUTC);
+      case TIMESTAMP ->
+          new LogicalType.Timestamp(
+              unit(type.getTIMESTAMP().unit, element), type.getTIMESTAMP().isAdjustedToUTC);
+      case INTEGER -> integer(type.getINTEGER().bitWidth, type.getINTEGER().isSigned);
+      case VARIANT -> variant(type.getVARIANT());
+      case GEOMETRY -> new LogicalType.Geometry(type.getGEOMETRY().crs);
+      case GEOGRAPHY -> geography(type.getGEOGRAPHY());
+    };
+  }
+
+  private static LogicalType fromConverted(SchemaElement element, LogicalType parent) {
+    return switch (element.getConverted_type()) {
+      case UTF8 -> Simple.STRING;
+      case MAP -> Simple.MAP;
+      // Old writers put this on a map's repeated group, where it says nothing, or on the map
+      // itself.
+      case MAP_KEY_VALUE ->
+          parent == Simple.MAP
+                  && element.repetition_type == Enums.REPETITION.write(Repetition.REPEATED)
+              ? Simple.NONE
+              : Simple.MAP;
+      case LIST -> Simple.LIST;
+      case ENUM -> Simple.ENUM;
+      case DECIMAL -> new LogicalType.Decimal(element.precision, element.scale);
+      case DATE -> Simple.DATE;
+      case TIME_MILLIS -> new LogicalType.Time(Unit.MILLIS, true);
+      case TIME_MICROS -> new LogicalType.Time(Unit.MICROS, true);
+      case TIMESTAMP_MILLIS -> new LogicalType.Timestamp(Unit.MILLIS, true);
+      case TIMESTAMP_MICROS -> new LogicalType.Timestamp(Unit.MICROS, true);
+      case UINT_8 -> integer(8, false);
+      case UINT_16 -> integer(16, false);
+      case UINT_32 -> integer(32, false);
+      case UINT_64 -> integer(64, false);
+      case INT_8 -> integer(8, true);
+      case INT_16 -> integer(16, true);
+      case INT_32, INT_64 -> Simple.NONE;
+      case JSON -> Simple.JSON;
+      case BSON -> Simple.BSON;
+      case INTERVAL -> Simple.INTERVAL;
+    };
+  }
+
+  private static LogicalType integer(int bits, boolean signed) {
+    return signed && bits >= 32 ? Simple.NONE : new LogicalType.Int(bits, signed);
+  }
+
+  private static LogicalType variant(VariantType type) {
+    return new LogicalType.Variant(
+        type.isSetSpecification_version() ? Byte.valueOf(type.specification_version) : null);
+  }
+
+  private static LogicalType geography(GeographyType type) {
+    return new LogicalType.Geography(
+        type.crs, type.isSetAlgorithm() ? type.algorithm.name() : null);
+  }
+
+  private static Unit unit(TimeUnit unit, SchemaElement element)
+      throws UnsupportedParquetException {
+    if (!unit.isSet()) {
+      throw unknown(element);
+    }
+    return unit.isSetMILLIS() ? Unit.MILLIS : unit.isSetMICROS() ? Unit.MICROS : Unit.NANOS;
+  }
+
+  private static UnsupportedParquetException unknown(SchemaElement element) {
+    // Such a type may hold offsets into its own file, which any rewrite would break.
+    return new UnsupportedParquetException(
+        "the field '" + element.name + "' has an unknown logical type");
+  }
+}

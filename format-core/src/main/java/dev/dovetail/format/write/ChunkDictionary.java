@@ -1,0 +1,160 @@
+package dev.dovetail.format.write;
+
+import dev.dovetail.format.Limits;
+import dev.dovetail.format.internal.encoding.BitPacking;
+import dev.dovetail.format.internal.encoding.DictionaryBuilder;
+import dev.dovetail.format.meta.Encoding;
+import dev.dovetail.format.read.StoredPage;
+import dev.dovetail.format.schema.PhysicalType;
+import dev.dovetail.format.spi.ChunkFormat;
+import dev.dovetail.format.spi.ChunkPlan;
+import dev.dovetail.format.spi.Piece;
+import dev.dovetail.format.values.Dictionary;
+import dev.dovetail.format.values.Values;
+import dev.dovetail.format.write.ColumnOptions.DictionaryUse;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An output chunk's dictionary: merging into it, its size limit, and whether it is worth having.
+ */
+final class ChunkDictionary {
+  /** Fewer repeats than this say little about how many distinct values are still to come. */
+  private static final int TELLING_REPEATS = 32;
+
+  /** About what a codec leaves of plain values, which a dictionary has to beat. */
+  private static final double COMPRESSED_SHARE = 0.6;
+
+  /**
+   * An input dictionary's entries as ids of ours.
+   *
+   * @param idLimit above each of the ids
+   */
+  record Mapping(Dictionary source, int[] ids, int idLimit, boolean isIdentity) {
+    void apply(int[] sourceIds, int from, int to, int[] out, int offset) {
+      int[] map = ids;
+      int shift = offset - from;
+      for (int i = from; i < to; i++) {
+        out[i + shift] = map[sourceIds[i]];
+      }
+    }
+  }
+
+  private final DictionaryBuilder builder;
+  private final boolean kept;
+  private final long byteLimit;
+  private final long valuesExpected;
+  private @Nullable Mapping last;
+  private boolean open;
+  private boolean settled;
+  private long valuesCovered;
+  private int entriesUsed;
+
+  ChunkDictionary(ChunkPlan plan, DictionaryBuilder builder) {
+    this.builder = builder;
+    builder.reset(plan.column().width());
+    long values = 0;
+    long largest = 0;
+    for (Piece piece : plan.pieces()) {
+      if (piece instanceof Piece.Slice slice) {
+        values += slice.share(slice.chunk().metadata().valueCount());
+        StoredPage page = slice.chunk().dictionaryPage();
+        largest = Math.max(largest, page == null ? 0 : page.header().uncompressedSize());
+      }
+    }
+    ChunkFormat format = plan.format();
+    Encoding forced = format.forcedEncoding();
+    int limit = format.limits().dictionaryBytes();
+    valuesExpected = values;
+    kept = format.options().dictionary() == DictionaryUse.KEEP;
+    // A writer that chose a larger dictionary would see its column grow many times without one.
+    byteLimit =
+        kept
+            ? Limits.PAGE_BYTES
+            : Math.min(Limits.PAGE_BYTES, largest > limit ? 2 * largest : limit);
+    open =
+        values > 0
+            && plan.column().type() != PhysicalType.BOOLEAN
+            && format.allows(Encoding.RLE_DICTIONARY)
+            && (forced == null || forced.usesDictionary());
+    settled = kept || forced != null;
+  }
+
+  boolean isOpen() {
+    return open;
+  }
+
+  Values entries() {
+    return builder.entries();
+  }
+
+  /** A part of a chunk would bring along the entries of all its other rows. */
+  boolean takesWholeDictionaryOf(Piece piece) {
+    return kept || (piece instanceof Piece.Slice slice && slice.isWholeChunk());
+  }
+
+  /** Stores the ids of a range of values. Returns false if the dictionary has no room for them. */
+  boolean intern(Values values, int from, int to, int[] ids, int offset) {
+    builder.intern(values, from, to, ids, offset);
+    valuesCovered += to - from;
+    return fits();
+  }
+
+  /**
+   * Adds an input's entries, in their order. Returns null if the dictionary has no room for them.
+   */
+  @Nullable Mapping merge(Dictionary source) {
+    if (last == null || last.source() != source) {
+      int[] ids = new int[source.entries().size()];
+      builder.intern(source.entries(), 0, ids.length, ids, 0);
+      valuesCovered += source.valuesCovered();
+      int largest = 0;
+      int moved = 0;
+      for (int i = 0; i < ids.length; i++) {
+        largest = Math.max(largest, ids[i]);
+        moved |= ids[i] ^ i;
+      }
+      last = new Mapping(source, ids, largest + 1, moved == 0);
+    }
+    return fits() ? last : null;
+  }
+
+  private boolean fits() {
+    return entries().plain().length() <= byteLimit;
+  }
+
+  /** Records that a page refers to the entries so far, after which there is no going back. */
+  void markUsed() {
+    settled = true;
+    entriesUsed = entries().size();
+  }
+
+  /** Takes no more values, and drops the entries that no page refers to. */
+  void close() {
+    open = false;
+    entries().truncate(entriesUsed);
+  }
+
+  /** Whether the values seen so far say that ids and entries will be smaller than plain values. */
+  boolean pays() {
+    if (settled) {
+      return true;
+    }
+    double distinct = entries().size();
+    double seen = Math.max((double) valuesCovered, distinct);
+    double entryBytes = entries().plain().length() / distinct;
+    if (sizeWith(distinct, seen, entryBytes) < seen * entryBytes) {
+      return true;
+    }
+    // One page can be too short to show it. The birthday bound estimates all distinct values.
+    double repeats = seen - distinct;
+    double population = seen * seen / (2 * repeats);
+    return repeats >= TELLING_REPEATS
+        && population * entryBytes <= byteLimit / 2.0
+        && sizeWith(population, (double) valuesExpected, entryBytes)
+            < COMPRESSED_SHARE * (double) valuesExpected * entryBytes;
+  }
+
+  private static double sizeWith(double entries, double values, double entryBytes) {
+    return entries * entryBytes + values * BitPacking.widthOf((int) entries - 1) / Byte.SIZE;
+  }
+}

@@ -1,0 +1,322 @@
+package dev.dovetail.format.write;
+
+import dev.dovetail.format.InvalidParquetException;
+import dev.dovetail.format.internal.encoding.DictionaryIds;
+import dev.dovetail.format.meta.PageHeader;
+import dev.dovetail.format.meta.Statistics;
+import dev.dovetail.format.read.InputChunk;
+import dev.dovetail.format.read.PageContent;
+import dev.dovetail.format.read.PageReader;
+import dev.dovetail.format.read.StoredPage;
+import dev.dovetail.format.spi.ChunkPlan;
+import dev.dovetail.format.spi.FileRewriter;
+import dev.dovetail.format.spi.Piece;
+import dev.dovetail.format.values.Batch;
+import dev.dovetail.format.values.Dictionary;
+import dev.dovetail.format.values.Values;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * Builds one output chunk from whatever mix of copied pages, remapped pages and decoded values the
+ * tiers give it. Whatever they do, the chunk is an optional dictionary page, then pages of ids,
+ * then other pages, with true statistics and indexes. Spark misreads ids after a plain page,
+ * silently.
+ */
+public final class ChunkWriter {
+  private final ChunkPlan plan;
+  private final Workspace work;
+  private final PageStyle style;
+  private final ChunkPages pages;
+  private final ChunkDictionary dictionary;
+  private final ChunkStatistics statistics;
+  private final ChunkBloomFilter bloomFilter;
+  private final PageBuffer pending;
+  private int pieceIndex;
+  private long rowsOfPiece;
+  private boolean rowsOfPieceKnown;
+  private boolean dictionaryCopied;
+
+  public ChunkWriter(ChunkPlan plan, Workspace work) throws IOException {
+    this.plan = plan;
+    this.work = work;
+    this.style = PageStyle.of(plan);
+    this.pages = new ChunkPages(plan.format().compression(), work);
+    this.dictionary = new ChunkDictionary(plan, work.dictionary);
+    this.statistics = new ChunkStatistics(plan);
+    this.bloomFilter = new ChunkBloomFilter(plan);
+    this.pending = new PageBuffer(plan.column(), plan.format().limits(), work.pending);
+  }
+
+  public ChunkPlan plan() {
+    return plan;
+  }
+
+  public PageReader reader() {
+    return work.reader;
+  }
+
+  /** The piece being written, and those after it. */
+  public List<Piece> remainingPieces() {
+    return plan.pieces().subList(pieceIndex, plan.pieces().size());
+  }
+
+  /** Whether values can still be dictionary-encoded. The first plain page ends that. */
+  public boolean isDictionaryOpen() {
+    return dictionary.isOpen();
+  }
+
+  /** Adds decoded levels and values of the plan's column, and cuts them into full pages. */
+  public void write(Batch batch) throws IOException {
+    int value = 0;
+    for (int level = 0; level < batch.levelCount(); ) {
+      if (pending.isFull() && batch.startsRow(level)) {
+        flush();
+      }
+      PageBuffer.Span span = pending.fit(batch, level, value);
+      if (dictionary.isOpen() && !addIds(batch, span)) {
+        closeDictionary();
+      }
+      if (!dictionary.isOpen()) {
+        pending.addValues(batch, span);
+      }
+      pending.addLevels(batch, span);
+      rowsOfPiece += span.rows();
+      level = span.levelEnd();
+      value = span.valueEnd();
+    }
+  }
+
+  private boolean addIds(Batch batch, PageBuffer.Span span) {
+    int[] ids = pending.reserveIds(span);
+    int at = pending.valueCount();
+    Dictionary source = batch.dictionary();
+    if (source == null) {
+      return dictionary.intern(batch.values(), span.value(), span.valueEnd(), ids, at);
+    }
+    if (!dictionary.takesWholeDictionaryOf(plan.pieces().get(pieceIndex))) {
+      Values used = work.gathered.reset(source.entries().width());
+      used.gather(source.entries(), batch.ids(), span.value(), span.valueEnd());
+      return dictionary.intern(used, 0, used.size(), ids, at);
+    }
+    ChunkDictionary.Mapping mapping = dictionary.merge(source);
+    if (mapping != null) {
+      mapping.apply(batch.ids(), span.value(), span.valueEnd(), ids, at);
+    }
+    return mapping != null;
+  }
+
+  /**
+   * Starts the chunk with the current slice's dictionary page, so that all its pages can be copied.
+   */
+  public void copyDictionary() throws IOException {
+    InputChunk chunk = copyableChunk();
+    StoredPage page = chunk.dictionaryPage();
+    if (plan.pieces().size() > 1
+        || chunk.layout().chunkFault() != null
+        || pages.count() > 0
+        || !pending.isEmpty()) {
+      throw new IllegalStateException("only a chunk that is copied whole can keep its dictionary");
+    }
+    dictionary.close();
+    if (page != null && chunk.layout().dictionaryValues() > 0) {
+      dictionaryCopied = true;
+      if (bloomFilter.needsValues()) {
+        bloomFilter.addDictionary(work.reader.dictionary(chunk).entries(), false);
+      }
+      pages.setDictionary(
+          plan.mustRecompress(chunk)
+              ? pages.compress(page.header(), work.reader.open(chunk, page).body())
+              : pages.copy(chunk, page, page.header()));
+    }
+  }
+
+  /**
+   * Adds a page of the current slice as it is, recompressed if the plan says so. A page of ids
+   * needs {@link #copyDictionary} before it.
+   */
+  public void copyPage(StoredPage page) throws IOException {
+    if (page.usesDictionary() && !dictionaryCopied) {
+      throw new IllegalStateException("ids can only be copied together with their dictionary");
+    }
+    flush();
+    if (!page.usesDictionary()) {
+      dictionaryCopied = false;
+      closeDictionary();
+    }
+    addCopy(copyableChunk(), page);
+  }
+
+  private void addCopy(InputChunk chunk, StoredPage page) throws IOException {
+    PageHeader header =
+        page.usesDictionary() ? page.header().withEncoding(style.idEncoding()) : page.header();
+    boolean recompress = plan.mustRecompress(chunk);
+    boolean hashes = bloomFilter.needsValues() && !page.usesDictionary();
+    boolean badCounts =
+        header.levels() instanceof PageHeader.V2 v2
+            && (v2.nullCount() < 0 || v2.nullCount() > header.valueCount());
+    boolean measures = !statistics.isComplete(page) && (recompress || statistics.mustMeasure());
+    PageContent content =
+        recompress || hashes || badCounts || measures ? work.reader.open(chunk, page) : null;
+    Statistics known = page.statistics();
+    int rows = page.rowCount();
+    boolean startsRow = rows != StoredPage.UNKNOWN_ROWS;
+    if (content != null && (hashes || badCounts || measures)) {
+      Batch batch = work.reader.decode(chunk, page, content);
+      known = work.measurer.measure(plan.column(), batch);
+      rows = batch.rowsIn(0, batch.levelCount());
+      startsRow = batch.startsRow(0);
+      if (hashes) {
+        bloomFilter.addValues(batch.values());
+      }
+      if (header.levels() instanceof PageHeader.V2 v2
+          && (v2.nullCount() != known.nullCount() || v2.rowCount() != rows)) {
+        header = header.withLevels(v2.withCounts((int) known.nullCount(), rows));
+      }
+    }
+    rowsOfPiece += rows;
+    rowsOfPieceKnown &= rows != StoredPage.UNKNOWN_ROWS;
+    statistics.addPage(known);
+    pages.add(
+        content != null && recompress
+            ? pages.compress(header, content.body())
+            : pages.copy(chunk, page, header),
+        startsRow ? rows : StoredPage.UNKNOWN_ROWS);
+  }
+
+  /**
+   * Adds a page of ids of the current slice, merging the slice's dictionary into the chunk's.
+   * Levels and runs stay as they are, and if no id changes, the page is only copied.
+   *
+   * @return false, with nothing written, if the page has to be decoded instead: the dictionary is
+   *     closed or full, or the page's statistics have yet to be found
+   */
+  public boolean remapPage(StoredPage page) throws IOException {
+    InputChunk chunk = copyableChunk();
+    if (!dictionary.isOpen()
+        || !statistics.isComplete(page)
+        || !dictionary.takesWholeDictionaryOf(plan.pieces().get(pieceIndex))) {
+      return false;
+    }
+    ChunkDictionary.Mapping mapping = dictionary.merge(work.reader.dictionary(chunk));
+    if (mapping == null) {
+      closeDictionary();
+      return false;
+    }
+    dictionary.markUsed();
+    flush();
+    if (mapping.isIdentity()) {
+      addCopy(chunk, page);
+      return true;
+    }
+    PageContent content = work.reader.open(chunk, page);
+    int count = work.reader.countValues(chunk, page, content);
+    work.body.clear().add(content.levels());
+    try {
+      DictionaryIds.remap(content.values(), count, mapping.ids(), mapping.idLimit(), work.body);
+    } catch (InvalidParquetException e) {
+      throw chunk.named(e);
+    }
+    PageHeader header = page.header().withEncoding(style.idEncoding());
+    if (header.levels() instanceof PageHeader.V2 v2) {
+      header = header.withLevels(v2.withCounts(header.valueCount() - count, page.rowCount()));
+    }
+    rowsOfPiece += page.rowCount();
+    statistics.addPage(page.statistics());
+    pages.add(pages.compress(header, work.body.view()), page.rowCount());
+    return true;
+  }
+
+  private InputChunk copyableChunk() {
+    Piece piece = plan.pieces().get(pieceIndex);
+    if (!(piece instanceof Piece.Slice slice) || plan.whyDecode(piece) != null) {
+      throw new IllegalStateException("the piece has to be decoded: " + plan.whyDecode(piece));
+    }
+    return slice.chunk();
+  }
+
+  private void closeDictionary() {
+    if (dictionary.isOpen()) {
+      pending.expandIds(dictionary.entries());
+      dictionary.close();
+    }
+  }
+
+  private void flush() throws IOException {
+    if (pending.isEmpty()) {
+      return;
+    }
+    if (dictionary.isOpen() && pending.valueCount() > 0) {
+      if (dictionary.pays()) {
+        dictionary.markUsed();
+      } else {
+        closeDictionary();
+      }
+    }
+    Batch page =
+        pending.contents(dictionary.isOpen() ? new Dictionary(dictionary.entries(), 0) : null);
+    statistics.addPage(work.measurer.measure(plan.column(), page));
+    if (!dictionary.isOpen() && bloomFilter.needsValues()) {
+      bloomFilter.addValues(page.values());
+    }
+    PageHeader header =
+        style.encode(plan.column(), page, pending.rowCount(), work.encoder, work.body.clear());
+    pages.add(
+        pages.compress(header, work.body.view()),
+        page.startsRow(0) ? pending.rowCount() : StoredPage.UNKNOWN_ROWS);
+    pending.clear();
+  }
+
+  /** Has a rewriter write the plan's next piece, and checks that it wrote that many rows. */
+  public void writeNextPiece(FileRewriter rewriter) throws IOException {
+    Piece piece = plan.pieces().get(pieceIndex);
+    rowsOfPiece = 0;
+    rowsOfPieceKnown = true;
+    long levelsBefore = pages.levelCount() + pending.levelCount();
+    rewriter.rewrite(piece, this);
+    long levels = pages.levelCount() + pending.levelCount() - levelsBefore;
+    Piece.Slice slice = Piece.sliceOf(piece);
+    boolean counted =
+        rowsOfPieceKnown
+            ? rowsOfPiece == piece.rowCount()
+            : slice != null
+                && slice.isWholeChunk()
+                && levels == slice.chunk().metadata().valueCount();
+    if (!counted) {
+      InvalidParquetException fault =
+          new InvalidParquetException(
+              "the "
+                  + rewriter.name()
+                  + " tier did not find the "
+                  + piece.rowCount()
+                  + " rows that the footer says");
+      throw slice == null ? fault : slice.chunk().named(fault);
+    }
+    pieceIndex++;
+  }
+
+  /** The bytes of the pages written so far. */
+  public long storedSize() {
+    return pages.storedSize();
+  }
+
+  /** Ends the chunk, after its last piece. */
+  public FinishedChunk finish() throws IOException {
+    if (pieceIndex != plan.pieces().size()) {
+      throw new IllegalStateException("pieces are left to write");
+    }
+    if (pages.count() == 0 && pending.valueCount() == 0) {
+      closeDictionary();
+    }
+    flush();
+    if (pages.lacksDictionary()) {
+      Values entries = dictionary.entries();
+      if (bloomFilter.needsValues()) {
+        bloomFilter.addDictionary(entries, true);
+      }
+      pages.setDictionary(pages.compress(style.dictionaryHeader(entries.size()), entries.plain()));
+    }
+    work.reader.forgetInput();
+    return pages.finish(plan.column(), statistics, bloomFilter.finish());
+  }
+}

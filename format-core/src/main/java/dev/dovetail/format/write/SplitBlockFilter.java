@@ -1,0 +1,73 @@
+package dev.dovetail.format.write;
+
+import dev.dovetail.format.internal.thrift.BloomFilterHeaders;
+import dev.dovetail.format.io.ByteBuilder;
+import dev.dovetail.format.write.ColumnOptions.BloomFilterOptions;
+
+/**
+ * Parquet's split-block bloom filter. It starts large enough for any count, and is folded to fit.
+ */
+final class SplitBlockFilter {
+  private static final int[] SALTS = {
+    0x47b6137b, 0x44974d91, 0x8824ad5b, 0xa2b7289d, 0x705495c7, 0x2df1424b, 0x9efc4947, 0x5c6bfb31
+  };
+  private static final int WORDS = 8;
+  private static final int BLOCK_BYTES = 32;
+  private static final int MOST_BYTES = 128 << 20;
+
+  private final double falsePositiveRate;
+  private final int[] words;
+  private int blocks;
+
+  SplitBlockFilter(long mostDistinct, BloomFilterOptions options) {
+    falsePositiveRate = options.falsePositiveRate();
+    double bytes = -mostDistinct / Math.log(1 - Math.pow(falsePositiveRate, 1.0 / WORDS));
+    // Blocks fill unevenly, which the formula leaves out. Arrow refuses all but powers of two.
+    long roomy = Long.highestOneBit((long) (bytes * 1.2) | BLOCK_BYTES) << 1;
+    int allowed =
+        Integer.highestOneBit(Math.min(MOST_BYTES, Math.max(BLOCK_BYTES, options.maxBytes())));
+    blocks = (int) Math.min(roomy, allowed) / BLOCK_BYTES;
+    words = new int[blocks * WORDS];
+  }
+
+  void insert(long hash) {
+    int first = (int) (((hash >>> 32) * blocks) >>> 32) * WORDS;
+    for (int i = 0; i < WORDS; i++) {
+      words[first + i] |= 1 << (((int) hash * SALTS[i]) >>> 27);
+    }
+  }
+
+  byte[] shrinkAndSerialize() {
+    while (blocks > 1 && rateIfFolded() <= falsePositiveRate) {
+      blocks /= 2;
+      for (int i = 0; i < blocks * WORDS; i++) {
+        words[i] = folded(i);
+      }
+    }
+    ByteBuilder out = new ByteBuilder();
+    BloomFilterHeaders.write(blocks * BLOCK_BYTES, out);
+    for (int i = 0; i < blocks * WORDS; i++) {
+      out.addInt(words[i]);
+    }
+    return out.view().copy();
+  }
+
+  /** A hash picks its block by multiplication, so at half the size neighbours fall together. */
+  private int folded(int word) {
+    int first = word / WORDS * 2 * WORDS + word % WORDS;
+    return words[first] | words[first + WORDS];
+  }
+
+  private double rateIfFolded() {
+    int half = blocks / 2;
+    double sum = 0;
+    for (int block = 0; block < half; block++) {
+      double rate = 1;
+      for (int i = 0; i < WORDS; i++) {
+        rate *= Integer.bitCount(folded(block * WORDS + i)) / (double) Integer.SIZE;
+      }
+      sum += rate;
+    }
+    return sum / half;
+  }
+}

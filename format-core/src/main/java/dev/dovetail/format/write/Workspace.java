@@ -1,0 +1,33 @@
+package dev.dovetail.format.write;
+
+import dev.dovetail.format.internal.codec.Codecs;
+import dev.dovetail.format.internal.encoding.DictionaryBuilder;
+import dev.dovetail.format.internal.encoding.ValueEncoder;
+import dev.dovetail.format.io.ByteBuilder;
+import dev.dovetail.format.read.PageReader;
+import dev.dovetail.format.values.Batch;
+import dev.dovetail.format.values.Values;
+
+/** One thread's codec contexts and grow-only buffers. It serves one chunk writer at a time. */
+public final class Workspace implements AutoCloseable {
+  final PageReader reader = new PageReader();
+  final Codecs codecs = new Codecs();
+  final ValueEncoder encoder = new ValueEncoder();
+  final Measurer measurer = new Measurer();
+  final DictionaryBuilder dictionary = new DictionaryBuilder();
+  final Batch pending = new Batch();
+  final Values gathered = new Values();
+  final ByteBuilder body = new ByteBuilder();
+  final ByteBuilder compressed = new ByteBuilder();
+  final ByteBuilder thrift = new ByteBuilder();
+
+  public PageReader reader() {
+    return reader;
+  }
+
+  @Override
+  public void close() {
+    reader.close();
+    codecs.close();
+  }
+}

@@ -1,0 +1,32 @@
+package dev.dovetail.engine;
+
+import dev.dovetail.format.schema.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** What becomes of one input. */
+public sealed interface Admission {
+
+  /** The file is left alone, and reported. */
+  record Skip(String reason) implements Admission {}
+
+  /**
+   * The file's rows go to outputs of this shape.
+   *
+   * @param columns where each column of the shape's schema comes from
+   * @param nanFreeColumns positions of input columns that are known from elsewhere to hold no NaN
+   */
+  record Rewrite(OutputShape shape, List<ColumnSource> columns, Set<Integer> nanFreeColumns)
+      implements Admission {
+
+    /** For an input whose columns are the shape's, in the same order. */
+    public static Rewrite sameColumns(OutputShape shape, Set<Integer> nanFreeColumns) {
+      List<ColumnSource> columns = new ArrayList<>();
+      for (Column column : shape.schema().columns()) {
+        columns.add(new ColumnSource.Stored(column.index()));
+      }
+      return new Rewrite(shape, columns, nanFreeColumns);
+    }
+  }
+}

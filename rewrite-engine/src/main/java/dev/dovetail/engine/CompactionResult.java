@@ -1,0 +1,125 @@
+package dev.dovetail.engine;
+
+import dev.dovetail.format.io.SourceFile;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * What a compaction did or, from an estimate, would do. Skipped files count on neither side.
+ *
+ * @param bytesByTier stored bytes of input chunks, by the rewriter that took them
+ * @param work an estimate's bytes by rewriter and reason; empty after a real run
+ * @param snapshotIds the snapshots that a table gained
+ * @param warnings what the user should know was left out, such as a footer key
+ */
+public record CompactionResult(
+    Totals before,
+    Totals after,
+    Map<String, Long> bytesByTier,
+    List<GroupEstimate.TierWork> work,
+    List<Skipped> skipped,
+    List<Long> snapshotIds,
+    List<String> warnings) {
+  public static final CompactionResult NOTHING =
+      new CompactionResult(
+          Totals.ZERO, Totals.ZERO, Map.of(), List.of(), List.of(), List.of(), List.of());
+
+  /** The size of a set of files. */
+  public record Totals(long files, long rowGroups, long rows, long bytes) {
+    static final Totals ZERO = new Totals(0, 0, 0, 0);
+
+    private static Totals ofInputs(List<SourceFile> files, long rowGroups, long rows) {
+      return new Totals(
+          files.size(), rowGroups, rows, files.stream().mapToLong(SourceFile::length).sum());
+    }
+
+    Totals plus(Totals other) {
+      return new Totals(
+          files + other.files, rowGroups + other.rowGroups, rows + other.rows, bytes + other.bytes);
+    }
+  }
+
+  /** A file that was not rewritten, and why. */
+  public record Skipped(String file, String reason) {}
+
+  public static CompactionResult of(GroupResult group) {
+    Totals after = Totals.ZERO;
+    for (WrittenFile file : group.written()) {
+      after =
+          after.plus(
+              new Totals(
+                  1, file.footer().rowGroups().size(), file.footer().rowCount(), file.length()));
+    }
+    long rows = group.merges().stream().mapToLong(GroupResult.Merge::rowCount).sum();
+    return new CompactionResult(
+        Totals.ofInputs(group.rewritten(), group.inputRowGroups(), rows),
+        after,
+        group.bytesByTier(),
+        List.of(),
+        names(group.skipped()),
+        List.of(),
+        List.of());
+  }
+
+  public static CompactionResult of(GroupEstimate group) {
+    Map<String, Long> bytesByTier = new TreeMap<>();
+    group.work().forEach(work -> bytesByTier.merge(work.tier(), work.bytes(), Long::sum));
+    return new CompactionResult(
+        Totals.ofInputs(group.rewritten(), group.inputRowGroups(), group.rowCount()),
+        new Totals(
+            group.outputFiles(), group.outputRowGroups(), group.rowCount(), group.outputBytes()),
+        bytesByTier,
+        group.work(),
+        names(group.skipped()),
+        List.of(),
+        List.of());
+  }
+
+  private static List<Skipped> names(List<SkippedFile> files) {
+    return files.stream().map(skip -> new Skipped(skip.file().name(), skip.reason())).toList();
+  }
+
+  /** A result that only reports files left alone. */
+  public static CompactionResult skipping(List<Skipped> skipped) {
+    return new CompactionResult(
+        Totals.ZERO, Totals.ZERO, Map.of(), List.of(), skipped, List.of(), List.of());
+  }
+
+  public CompactionResult withSnapshotIds(List<Long> ids) {
+    return new CompactionResult(before, after, bytesByTier, work, skipped, ids, warnings);
+  }
+
+  public CompactionResult withWarnings(List<String> texts) {
+    return new CompactionResult(before, after, bytesByTier, work, skipped, snapshotIds, texts);
+  }
+
+  /** Adds up the results of a job's parts. */
+  public static CompactionResult sum(List<CompactionResult> parts) {
+    Totals before = Totals.ZERO;
+    Totals after = Totals.ZERO;
+    Map<String, Long> bytesByTier = new TreeMap<>();
+    Map<List<String>, Long> work = new LinkedHashMap<>();
+    List<Skipped> skipped = new ArrayList<>();
+    List<Long> snapshotIds = new ArrayList<>();
+    Set<String> warnings = new LinkedHashSet<>();
+    for (CompactionResult part : parts) {
+      before = before.plus(part.before);
+      after = after.plus(part.after);
+      part.bytesByTier.forEach((tier, bytes) -> bytesByTier.merge(tier, bytes, Long::sum));
+      part.work.forEach(w -> work.merge(List.of(w.tier(), w.reason()), w.bytes(), Long::sum));
+      skipped.addAll(part.skipped);
+      snapshotIds.addAll(part.snapshotIds);
+      warnings.addAll(part.warnings);
+    }
+    List<GroupEstimate.TierWork> allWork = new ArrayList<>();
+    work.forEach(
+        (key, bytes) -> allWork.add(new GroupEstimate.TierWork(key.get(0), key.get(1), bytes)));
+    return new CompactionResult(
+        before, after, bytesByTier, allWork, skipped, snapshotIds, List.copyOf(warnings));
+  }
+}

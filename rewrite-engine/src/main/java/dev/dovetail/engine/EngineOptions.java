@@ -1,0 +1,50 @@
+package dev.dovetail.engine;
+
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * The resources and rewriters that a job may use.
+ *
+ * @param memory bytes of input and output that may be held at once
+ * @param tiers names of the rewriters to use; empty for all that the class path has
+ * @param prefetchIndexes whether a row group's indexes are read in one request; off only to measure
+ *     it
+ */
+public record EngineOptions(int threads, long memory, Set<String> tiers, boolean prefetchIndexes) {
+  private static final long LEAST_MEMORY = 1 << 20;
+
+  public EngineOptions {
+    if (threads < 1) {
+      throw new IllegalArgumentException("threads must be at least 1, not " + threads);
+    }
+    if (memory < LEAST_MEMORY) {
+      throw new IllegalArgumentException("memory must be at least 1 MiB, not " + memory + " bytes");
+    }
+    tiers = Set.copyOf(tiers);
+  }
+
+  /** All cores, half of the heap and every rewriter. */
+  public static EngineOptions defaults() {
+    Runtime runtime = Runtime.getRuntime();
+    return new EngineOptions(
+        runtime.availableProcessors(), runtime.maxMemory() / 2, Set.of(), true);
+  }
+
+  public EngineOptions withThreads(int count) {
+    return new EngineOptions(count, memory, tiers, prefetchIndexes);
+  }
+
+  public EngineOptions withMemory(long bytes) {
+    return new EngineOptions(threads, bytes, tiers, prefetchIndexes);
+  }
+
+  public EngineOptions withTiers(String... names) {
+    return new EngineOptions(threads, memory, new HashSet<>(Arrays.asList(names)), prefetchIndexes);
+  }
+
+  public EngineOptions withPrefetchIndexes(boolean on) {
+    return new EngineOptions(threads, memory, tiers, on);
+  }
+}

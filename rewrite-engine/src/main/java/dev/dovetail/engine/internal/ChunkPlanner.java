@@ -1,0 +1,108 @@
+package dev.dovetail.engine.internal;
+
+import dev.dovetail.engine.ColumnSource;
+import dev.dovetail.engine.OutputShape;
+import dev.dovetail.engine.WriteOptions;
+import dev.dovetail.format.meta.Compression;
+import dev.dovetail.format.meta.Encoding;
+import dev.dovetail.format.read.InputChunk;
+import dev.dovetail.format.read.InputRowGroup;
+import dev.dovetail.format.schema.Column;
+import dev.dovetail.format.spi.ChunkFormat;
+import dev.dovetail.format.spi.ChunkPlan;
+import dev.dovetail.format.spi.Piece;
+import dev.dovetail.format.write.ColumnOptions;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Works out the pieces and format of one column of an output row group, and who writes each piece.
+ */
+final class ChunkPlanner {
+  /** Spark's vectorized reader lacks BYTE_STREAM_SPLIT. The likeliest winners come first. */
+  private static final List<Encoding> READ_BY_SPARK =
+      List.of(
+          Encoding.RLE_DICTIONARY,
+          Encoding.PLAIN,
+          Encoding.RLE,
+          Encoding.DELTA_BINARY_PACKED,
+          Encoding.DELTA_LENGTH_BYTE_ARRAY,
+          Encoding.DELTA_BYTE_ARRAY);
+
+  /** Gives an input chunk, walked or only estimated. */
+  interface ChunkSource {
+    InputChunk get(InputRowGroup group, int column) throws IOException;
+  }
+
+  private final OutputShape shape;
+  private final WriteOptions options;
+  private final Compression compression;
+  private final Tiers tiers;
+
+  ChunkPlanner(OutputShape shape, WriteOptions options, Compression compression, Tiers tiers) {
+    this.shape = shape;
+    this.options = options;
+    this.compression = compression;
+    this.tiers = tiers;
+  }
+
+  List<Column> columns() {
+    return shape.schema().columns();
+  }
+
+  /** One plan, or one for each encoding to try. */
+  List<ChunkPlan> plans(RowGroupCut cut, Column column, ChunkSource chunks) throws IOException {
+    List<Piece> pieces = new ArrayList<>(cut.slices().size());
+    for (RowSlice rows : cut.slices()) {
+      int read = rows.input().columnRead(column.index());
+      if (read < 0) {
+        pieces.add(new Piece.Nulls(rows.rowCount()));
+      } else {
+        Piece.Slice slice =
+            new Piece.Slice(chunks.get(rows.group(), read), rows.firstRow(), rows.rowCount());
+        pieces.add(
+            rows.input().admission.columns().get(column.index())
+                    instanceof ColumnSource.MissingChild child
+                ? new Piece.NestedNulls(slice, child.depth())
+                : slice);
+      }
+    }
+    List<ChunkPlan> plans = new ArrayList<>();
+    for (ChunkFormat format : formats(column)) {
+      plans.add(new ChunkPlan(column, format, pieces, cut.keptWhole()));
+    }
+    return plans;
+  }
+
+  private List<ChunkFormat> formats(Column column) {
+    ChunkFormat format =
+        new ChunkFormat(
+            compression,
+            options.pageLimits(),
+            options.writerVersion(),
+            options.forbiddenEncodings(),
+            null,
+            shape.options(column));
+    if (!options.smallestEncoding()
+        || format.options().dictionary() == ColumnOptions.DictionaryUse.KEEP) {
+      return List.of(format);
+    }
+    return Stream.concat(READ_BY_SPARK.stream(), options.extraEncodings().stream().sorted())
+        .distinct()
+        .filter(encoding -> encoding.appliesTo(column.type()) && format.allows(encoding))
+        .map(format::withForcedEncoding)
+        .toList();
+  }
+
+  Tiers.Choice choose(RowGroupCut cut, ChunkPlan plan, int piece) throws IOException {
+    return tiers.choose(
+        plan.pieces().get(piece), plan, cut.slices().get(piece).input().file.file());
+  }
+
+  /** The input bytes that a piece stands for in reports. */
+  static long bytesOf(Piece piece) {
+    return piece instanceof Piece.Slice slice ? slice.storedSize() : 0;
+  }
+}

@@ -1,0 +1,33 @@
+package dev.dovetail.engine.internal;
+
+/** When a file ends: near the target size, and inside Iceberg's window of 0.75 to 1.8 times it. */
+record FileSizes(long target) {
+  /** The limits leave a margin, since the footer's size is only estimated until it is written. */
+  private static final double LEAST = 0.8;
+
+  private static final double MOST = 1.7;
+  private static final double FULL = 0.9;
+  private static final double WITH_REMAINDER = 1.1;
+
+  /** Whether a file of {@code size} should end rather than take a row group. */
+  boolean endsBefore(long size, long rowGroup, boolean isLast) {
+    boolean absorbs = isLast && size + rowGroup <= WITH_REMAINDER * (double) target;
+    return size >= LEAST * (double) target
+        && !absorbs
+        && Math.abs(size - target) <= Math.abs(size + rowGroup - target);
+  }
+
+  /** The size of the file that has taken a row group, which may be a new one. */
+  long after(long size, long rowGroup) {
+    return endsBefore(size, rowGroup, false) ? rowGroup : size + rowGroup;
+  }
+
+  long most() {
+    return (long) (MOST * (double) target);
+  }
+
+  /** The bytes that it takes to fill the current file, or the next if this one is full. */
+  long room(long size) {
+    return size >= FULL * (double) target ? target : target - size;
+  }
+}

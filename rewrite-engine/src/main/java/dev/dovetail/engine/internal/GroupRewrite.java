@@ -1,0 +1,96 @@
+package dev.dovetail.engine.internal;
+
+import dev.dovetail.engine.FileGroup;
+import dev.dovetail.engine.GroupResult;
+import dev.dovetail.engine.ProgressListener;
+import dev.dovetail.format.meta.Compression;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Rewrites one group, kind by kind, and checks that no row was lost or doubled. */
+public final class GroupRewrite {
+  /** A small group needs its inputs, their parsed footers and its outputs, which can be larger. */
+  private static final int MEMORY_PER_INPUT_BYTE = 6;
+
+  private final FileGroup group;
+  private final Resources resources;
+  private final ProgressListener progress;
+  private final Map<String, Long> bytesByTier = new TreeMap<>();
+  private long bytesReported;
+
+  public GroupRewrite(FileGroup group, Resources resources, ProgressListener progress) {
+    this.group = group;
+    this.resources = resources;
+    this.progress = progress;
+  }
+
+  public GroupResult run() throws IOException {
+    long memory = MEMORY_PER_INPUT_BYTE * group.inputBytes();
+    resources.reserve(memory);
+    try {
+      Compression compression = MainCodec.of(group, resources);
+      OutputFiles outputs = new OutputFiles(group, compression);
+      try (InputQueue inputs = new InputQueue(group, resources, false)) {
+        return rewrite(inputs, compression, outputs);
+      } catch (IOException | RuntimeException | Error failure) {
+        outputs.discardAfter(failure);
+        throw failure;
+      }
+    } finally {
+      resources.release(memory);
+    }
+  }
+
+  private GroupResult rewrite(InputQueue inputs, Compression compression, OutputFiles outputs)
+      throws IOException {
+    List<GroupResult.Merge> merges = new ArrayList<>();
+    Input firstEmpty = null;
+    for (Input first; (first = inputs.startNextKind()) != null; ) {
+      if (merges.isEmpty() && first.file.footer().rowCount() == 0) {
+        firstEmpty = first;
+      }
+      RowGroupPipeline pipeline =
+          new RowGroupPipeline(first, inputs, group.options(), compression, outputs, resources);
+      pipeline.run(this::record);
+      merges.add(
+          counted(new GroupResult.Merge(inputs.taken(), outputs.finishKind(), inputs.rowsTaken())));
+    }
+    if (firstEmpty != null && outputs.isEmpty() && group.policy().keepsEmptyOutput()) {
+      outputs.beginEmpty(firstEmpty);
+      merges.set(0, new GroupResult.Merge(merges.get(0).inputs(), outputs.finishKind(), 0));
+    }
+    progress.advance(group.inputBytes() - bytesReported);
+    return new GroupResult(merges, inputs.skipped(), inputs.rowGroupsTaken(), bytesByTier);
+  }
+
+  private static GroupResult.Merge counted(GroupResult.Merge merge) throws IOException {
+    long written = merge.outputs().stream().mapToLong(file -> file.footer().rowCount()).sum();
+    if (written != merge.rowCount()) {
+      throw new IOException(
+          "wrote "
+              + written
+              + " rows for "
+              + merge.rowCount()
+              + " in "
+              + merge.inputs().get(0).name()
+              + " and the files after it");
+    }
+    return merge;
+  }
+
+  private void record(RowGroupCut cut, List<RowGroupBuild.Built> chunks) {
+    for (RowGroupBuild.Built chunk : chunks) {
+      chunk.bytesByTier().forEach((tier, bytes) -> bytesByTier.merge(tier, bytes, Long::sum));
+    }
+    long done = 0;
+    for (RowSlice slice : cut.slices()) {
+      done += (long) slice.share(slice.group().metadata().storedSize());
+    }
+    done = Math.min(done, group.inputBytes() - bytesReported);
+    bytesReported += done;
+    progress.advance(done);
+  }
+}

@@ -1,0 +1,147 @@
+package dev.dovetail.engine.internal;
+
+import dev.dovetail.format.read.InputRowGroup;
+import dev.dovetail.format.schema.Column;
+import dev.dovetail.format.spi.ChunkPlan;
+import dev.dovetail.format.spi.FileRewriter;
+import dev.dovetail.format.write.ChunkWriter;
+import dev.dovetail.format.write.FinishedChunk;
+import dev.dovetail.format.write.Workspace;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One output row group in the making: its inputs are fetched, and then a task builds each column.
+ */
+final class RowGroupBuild {
+  /** A column's chunk, and the input bytes that each rewriter took for it. */
+  record Built(FinishedChunk chunk, Map<String, Long> bytesByTier) {}
+
+  private final RowGroupCut cut;
+  private final ChunkPlanner planner;
+  private final Resources resources;
+  private final long sizeLimit;
+  private final AtomicLong size = new AtomicLong();
+  private final List<CompletableFuture<Optional<Built>>> columns = new ArrayList<>();
+  private final CompletableFuture<Void> all;
+  private volatile boolean stopped;
+
+  /**
+   * @param sizeLimit the size at which the build gives up, to be cut again
+   */
+  RowGroupBuild(RowGroupCut cut, ChunkPlanner planner, Resources resources, long sizeLimit) {
+    this.cut = cut;
+    this.planner = planner;
+    this.resources = resources;
+    this.sizeLimit = cut.rowCount() > 1 ? sizeLimit : Long.MAX_VALUE;
+    List<CompletableFuture<?>> fetches = new ArrayList<>();
+    for (RowSlice slice : cut.slices()) {
+      if (slice.input().file.loadedBytes() == 0) {
+        fetches.add(Tasks.start(resources.readerOf(slice.input().file.file()), slice, this::fetch));
+      }
+    }
+    CompletableFuture<Void> fetched = allOf(fetches);
+    for (Column column : planner.columns()) {
+      columns.add(
+          fetched.thenApplyAsync(
+              ready -> Tasks.unchecked(column, this::build), resources.workers()));
+    }
+    all = allOf(columns);
+  }
+
+  private static CompletableFuture<Void> allOf(List<? extends CompletableFuture<?>> futures) {
+    return CompletableFuture.allOf(futures.toArray(new CompletableFuture<?>[0]));
+  }
+
+  private boolean isOneWholeRowGroup() {
+    return cut.slices().size() == 1 && cut.slices().get(0).isWhole();
+  }
+
+  private RowSlice fetch(RowSlice slice) throws IOException {
+    InputRowGroup group = slice.group();
+    if (resources.options().prefetchIndexes() && !stopped) {
+      group.prefetchIndexes(slice.input().columnsRead, isOneWholeRowGroup());
+    }
+    // Others are read page by page: a part needs few of them, and a local copy none.
+    boolean streams = !slice.isWhole() || (isOneWholeRowGroup() && group.file().file().isLocal());
+    if (!streams && !stopped) {
+      group.prefetchPages(slice.input().columnsRead);
+      // A merge can have more inputs than the process may have open files.
+      group.close();
+    }
+    return slice;
+  }
+
+  private Optional<Built> build(Column column) throws IOException {
+    try {
+      return stopped
+          ? Optional.empty()
+          : resources.withWorkspace(work -> buildSmallest(column, work));
+    } catch (IOException | RuntimeException | Error failure) {
+      stopped = true;
+      throw failure;
+    }
+  }
+
+  private Optional<Built> buildSmallest(Column column, Workspace work) throws IOException {
+    Built best = null;
+    for (ChunkPlan plan :
+        planner.plans(
+            cut, column, (group, read) -> group.chunk(read, work.reader(), isOneWholeRowGroup()))) {
+      long toBeat = best == null ? Long.MAX_VALUE : best.chunk.storedSize();
+      Built built = build(plan, work, toBeat);
+      best = built != null && built.chunk.storedSize() < toBeat ? built : best;
+    }
+    if (best == null || size.addAndGet(best.chunk.fileSize()) > sizeLimit) {
+      stopped = true;
+      return Optional.empty();
+    }
+    return Optional.of(best);
+  }
+
+  private @Nullable Built build(ChunkPlan plan, Workspace work, long toBeat) throws IOException {
+    ChunkWriter writer = new ChunkWriter(plan, work);
+    Map<String, Long> bytesByTier = new HashMap<>();
+    for (int i = 0; i < plan.pieces().size(); i++) {
+      if (stopped || writer.storedSize() > Math.min(toBeat, sizeLimit - size.get())) {
+        return null;
+      }
+      FileRewriter rewriter = planner.choose(cut, plan, i).rewriter();
+      writer.writeNextPiece(rewriter);
+      bytesByTier.merge(rewriter.name(), ChunkPlanner.bytesOf(plan.pieces().get(i)), Long::sum);
+    }
+    return new Built(writer.finish(), bytesByTier);
+  }
+
+  RowGroupCut cut() {
+    return cut;
+  }
+
+  /** Waits for the chunks. Returns null if they outgrew the size limit. */
+  @Nullable List<Built> await() throws IOException {
+    Tasks.await(all);
+    List<Built> chunks = new ArrayList<>(columns.size());
+    for (CompletableFuture<Optional<Built>> column : columns) {
+      column.join().ifPresent(chunks::add);
+    }
+    return chunks.size() == columns.size() ? chunks : null;
+  }
+
+  /** What the row group adds to a file; if it outgrew its limit, at least that. */
+  long size() {
+    return stopped ? Math.max(size.get(), sizeLimit) : size.get();
+  }
+
+  /** Has the tasks give up, and waits until they have. */
+  void stop() {
+    stopped = true;
+    Tasks.settle(all);
+  }
+}

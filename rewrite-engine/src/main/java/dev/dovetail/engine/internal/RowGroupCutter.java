@@ -1,0 +1,210 @@
+package dev.dovetail.engine.internal;
+
+import dev.dovetail.engine.WriteOptions;
+import dev.dovetail.format.meta.Compression;
+import dev.dovetail.format.meta.RowGroup;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/**
+ * Cuts the rows of one kind of input into output row groups, in order. Output sizes are guesses,
+ * which it corrects by how the row groups before turned out.
+ */
+final class RowGroupCutter {
+  /** How far a row group may miss its wanted size rather than split an input row group. */
+  private static final double TOLERANCE = 0.25;
+
+  /** A row group is kept whole up to this many times the target file size. */
+  private static final double LARGEST_KEPT = 1.3;
+
+  private final InputQueue inputs;
+  private final WriteOptions options;
+  private final Compression compression;
+  private final FileSizes fileSizes;
+  private final int columns;
+  private final boolean canCopy;
+  private final Deque<RowSlice> slices = new ArrayDeque<>();
+  private double bytesQueued;
+  private double keptRatio = 1;
+  private double mergedRatio = 1;
+  private long rowLimit = Long.MAX_VALUE;
+
+  RowGroupCutter(
+      Input first, InputQueue inputs, WriteOptions options, Compression compression, Tiers tiers) {
+    this.inputs = inputs;
+    this.options = options;
+    this.compression = compression;
+    this.fileSizes = new FileSizes(options.targetFileSize());
+    this.columns = first.admission.columns().size();
+    this.canCopy = tiers.names().contains("rowgroup");
+    enqueue(first);
+  }
+
+  private void enqueue(Input input) {
+    List<RowGroup> groups = input.file.footer().rowGroups();
+    for (int i = 0; i < groups.size(); i++) {
+      if (groups.get(i).rowCount() > 0) {
+        RowSlice slice = RowSlice.of(input, i, options, compression);
+        slices.addLast(slice);
+        bytesQueued += rawSize(slice);
+      }
+    }
+  }
+
+  boolean hasNext() throws IOException {
+    for (Input input; slices.isEmpty() && (input = inputs.next()) != null; ) {
+      enqueue(input);
+    }
+    return !slices.isEmpty();
+  }
+
+  /**
+   * Cuts the next row group. There must be one.
+   *
+   * @param fileSize the expected size of the open file, once the row groups before are placed
+   * @param memory the most that the row group's input and output may take together
+   */
+  RowGroupCut next(long fileSize, long memory) throws IOException {
+    RowSlice first = slices.getFirst();
+    RowGroupCut cut;
+    if (canKeepWhole(first, fileSize, memory)) {
+      cut =
+          new RowGroupCut(
+              List.of(take(first.rowCount())), true, keptSize(first), keptMemory(first));
+    } else {
+      cut = merge(fileSize, memory);
+    }
+    rowLimit = Long.MAX_VALUE;
+    return cut;
+  }
+
+  private boolean canKeepWhole(RowSlice slice, long fileSize, long memory) {
+    long size = keptSize(slice);
+    return isKeptAtSomePoint(slice)
+        && slice.rowCount() <= rowLimit
+        && fileSizes.after(fileSize, size) <= fileSizes.most()
+        && keptMemory(slice) <= memory;
+  }
+
+  private boolean isKeptAtSomePoint(RowSlice slice) {
+    return slice.isLarge()
+        && slice.isWhole()
+        && keptSize(slice) <= LARGEST_KEPT * (double) options.targetFileSize();
+  }
+
+  private long keptSize(RowSlice slice) {
+    return (long) (rawSize(slice) * keptRatio);
+  }
+
+  private long keptMemory(RowSlice slice) {
+    return slice.isPlainCopy() && canCopy ? 0 : slice.memory() + keptSize(slice);
+  }
+
+  private RowGroupCut merge(long fileSize, long memoryLimit) throws IOException {
+    double room = (double) fileSizes.room(fileSize);
+    double wanted =
+        room / Math.max(1, Math.ceil(room / (double) options.rowGroupSize() - TOLERANCE / 2));
+    ChunkTotals totals = new ChunkTotals(columns);
+    List<RowSlice> taken = new ArrayList<>();
+    double size = 0;
+    double memory = 0;
+    long rowsLeft = rowLimit;
+    for (boolean more = true; more && rowsLeft > 0 && hasNext(); ) {
+      RowSlice next = slices.getFirst();
+      double nextSize = rawSize(next) * mergedRatio;
+      double nextMemory = next.share(next.memory()) + nextSize;
+      boolean isRemainder =
+          size + (bytesQueued + (double) inputs.bytesLeft()) * mergedRatio
+              <= wanted * (1 + TOLERANCE);
+      double excess = isRemainder ? 0 : size + nextSize - wanted;
+      boolean fitsSize =
+          excess <= 0
+              || (excess <= wanted * TOLERANCE && (excess < wanted - size || !next.isWhole()));
+      boolean fitsMemory = memory + nextMemory <= (double) memoryLimit;
+      boolean enough =
+          (!fitsSize && size >= wanted * (1 - TOLERANCE))
+              || (!fitsMemory && memory >= (double) memoryLimit / 2);
+      if (!taken.isEmpty() && (enough || isKeptAtSomePoint(next))) {
+        break;
+      }
+      double part =
+          Math.min(
+              fitsSize ? 1 : (wanted - size) / nextSize,
+              fitsMemory ? 1 : ((double) memoryLimit - memory) / nextMemory);
+      long rows =
+          Math.min(
+              rowsLeft,
+              part >= 1 ? next.rowCount() : Math.max(1, (long) (part * (double) next.rowCount())));
+      if (!totals.add(next.head(rows)) && !taken.isEmpty()) {
+        break;
+      }
+      taken.add(take(rows));
+      double share = (double) rows / (double) next.rowCount();
+      size += nextSize * share;
+      memory += nextMemory * share;
+      rowsLeft -= rows;
+      more = rows == next.rowCount() && excess <= 0;
+    }
+    return new RowGroupCut(taken, false, (long) size, (long) memory);
+  }
+
+  private RowSlice take(long rows) {
+    RowSlice slice = slices.removeFirst();
+    if (rows < slice.rowCount()) {
+      slices.addFirst(slice.tail(rows));
+      slice = slice.head(rows);
+    }
+    bytesQueued -= rawSize(slice);
+    return slice;
+  }
+
+  private static double rawSize(RowSlice slice) {
+    return slice.share(slice.size());
+  }
+
+  /** Takes note of what a row group came to. */
+  void learn(RowGroupCut cut, long actualSize) {
+    double raw = 0;
+    for (RowSlice slice : cut.slices()) {
+      raw += rawSize(slice);
+    }
+    double ratio = (double) actualSize / raw;
+    if (cut.keptWhole()) {
+      keptRatio = ratio;
+    } else {
+      // The fixed costs of a stray small row group say little about full ones.
+      double weight =
+          Math.min(
+              1,
+              4.0
+                  * (double) actualSize
+                  / (double) Math.min(options.rowGroupSize(), options.targetFileSize()));
+      mergedRatio = ratio < mergedRatio ? ratio : mergedRatio + weight * (ratio - mergedRatio);
+    }
+  }
+
+  /** Takes back row groups, of which the first turned out too large, to cut them again. */
+  void takeBack(List<RowGroupCut> cuts) {
+    for (int i = cuts.size() - 1; i >= 0; i--) {
+      List<RowSlice> cut = cuts.get(i).slices();
+      for (int j = cut.size() - 1; j >= 0; j--) {
+        RowSlice slice = cut.get(j);
+        bytesQueued += rawSize(slice);
+        boolean wasSplit = !slice.endsRowGroup();
+        slices.addFirst(
+            wasSplit ? slice.head(slice.rowCount() + slices.removeFirst().rowCount()) : slice);
+      }
+    }
+    rowLimit = Math.max(1, cuts.get(0).rowCount() / 2);
+  }
+
+  /** Gives back the handle of a row group that was cut into but not finished. */
+  void close() throws IOException {
+    for (RowSlice slice : slices) {
+      slice.group().close();
+    }
+  }
+}

@@ -1,0 +1,150 @@
+package dev.dovetail.engine.internal;
+
+import dev.dovetail.engine.WriteOptions;
+import dev.dovetail.format.meta.Compression;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/**
+ * Rewrites one kind of input. The calling thread cuts row groups and places them in order, while
+ * the workers build those in between. What is cut depends only on sizes, never on timing.
+ */
+final class RowGroupPipeline {
+  private final Input.Kind kind;
+  private final RowGroupCutter cutter;
+  private final ChunkPlanner planner;
+  private final OutputFiles outputs;
+  private final Resources resources;
+  private final FileSizes fileSizes;
+  private final long memory;
+  private final Deque<RowGroupBuild> building = new ArrayDeque<>();
+
+  /** Hears of each row group once it is in its file. */
+  interface Listener {
+    void placed(RowGroupCut cut, List<RowGroupBuild.Built> chunks);
+  }
+
+  RowGroupPipeline(
+      Input first,
+      InputQueue inputs,
+      WriteOptions options,
+      Compression compression,
+      OutputFiles outputs,
+      Resources resources) {
+    this.kind = first.kind;
+    this.cutter = new RowGroupCutter(first, inputs, options, compression, resources.tiers());
+    this.planner = new ChunkPlanner(kind.shape(), options, compression, resources.tiers());
+    this.outputs = outputs;
+    this.resources = resources;
+    this.fileSizes = new FileSizes(options.targetFileSize());
+    this.memory = memoryForRowGroups(resources);
+  }
+
+  /** The rest of the budget is for files opened ahead, and for the workers' buffers. */
+  static long memoryForRowGroups(Resources resources) {
+    return resources.options().memory() / 4 * 3;
+  }
+
+  void run(Listener listener) throws IOException {
+    try {
+      while (cutter.hasNext() || !building.isEmpty()) {
+        if (cutter.hasNext() && hasRoomForAnother()) {
+          startNext();
+        } else {
+          placeOldest(listener);
+        }
+      }
+    } finally {
+      for (RowGroupCut cut : stopAll()) {
+        for (RowSlice slice : cut.slices()) {
+          slice.group().close();
+        }
+      }
+      cutter.close();
+    }
+  }
+
+  /** Two row groups always overlap if memory allows; more do where two cannot occupy every core. */
+  private boolean hasRoomForAnother() {
+    if (building.isEmpty()) {
+      return true;
+    }
+    double tasks = 0;
+    for (RowGroupBuild build : building) {
+      tasks += parallelism(build.cut());
+    }
+    int threads = resources.options().threads();
+    boolean wanted =
+        building.size() < 2
+            || (tasks < 2 * threads + parallelism(building.getFirst().cut())
+                && building.size() <= 2 * threads);
+    return wanted && memoryInUse() + building.getLast().cut().memory() * 5 / 4 <= memory;
+  }
+
+  /** How many cores a row group can keep busy: its largest column is one task. */
+  private static double parallelism(RowGroupCut cut) {
+    RowSlice sample = cut.slices().get(0);
+    double total = 1;
+    double largest = 1;
+    for (int column : sample.input().columnsRead) {
+      double size = (double) sample.group().metadata().chunks().get(column).storedSize();
+      total += size;
+      largest = Math.max(largest, size);
+    }
+    return total / largest;
+  }
+
+  private long memoryInUse() {
+    long bytes = 0;
+    for (RowGroupBuild build : building) {
+      bytes += build.cut().memory();
+    }
+    return bytes;
+  }
+
+  private void startNext() throws IOException {
+    long fileSize = outputs.openSize();
+    for (RowGroupBuild build : building) {
+      fileSize = fileSizes.after(fileSize, build.cut().expectedSize());
+    }
+    RowGroupCut cut = cutter.next(fileSize, memory - memoryInUse());
+    long sizeLimit = Math.min(fileSizes.most(), Math.max(memory, 2 * cut.expectedSize()));
+    building.add(new RowGroupBuild(cut, planner, resources, sizeLimit));
+  }
+
+  private void placeOldest(Listener listener) throws IOException {
+    RowGroupBuild build = building.getFirst();
+    RowGroupCut cut = build.cut();
+    List<RowGroupBuild.Built> chunks = build.await();
+    cutter.learn(cut, build.size());
+    if (chunks == null || (!outputs.fits(build.size()) && cut.rowCount() > 1)) {
+      cutter.takeBack(stopAll());
+      return;
+    }
+    outputs.place(
+        kind,
+        cut,
+        chunks.stream().map(RowGroupBuild.Built::chunk).toList(),
+        building.size() == 1 && !cutter.hasNext());
+    for (RowSlice slice : cut.slices()) {
+      if (slice.endsRowGroup()) {
+        slice.group().close();
+      }
+    }
+    building.removeFirst();
+    listener.placed(cut, chunks);
+  }
+
+  private List<RowGroupCut> stopAll() {
+    List<RowGroupCut> cuts = new ArrayList<>();
+    while (!building.isEmpty()) {
+      RowGroupBuild build = building.removeLast();
+      build.stop();
+      cuts.add(0, build.cut());
+    }
+    return cuts;
+  }
+}

@@ -1,0 +1,96 @@
+package dev.dovetail.engine.internal;
+
+import dev.dovetail.engine.WriteOptions;
+import dev.dovetail.format.meta.ChunkMetadata;
+import dev.dovetail.format.meta.Codec;
+import dev.dovetail.format.meta.Compression;
+import dev.dovetail.format.meta.Footer;
+import dev.dovetail.format.meta.RowGroup;
+import dev.dovetail.format.read.InputRowGroup;
+import dev.dovetail.format.write.WriterVersion;
+
+/**
+ * Some rows of an input row group.
+ *
+ * @param size what the whole row group is expected to come to, before any correction from
+ *     experience
+ * @param memory what holding the whole row group takes
+ * @param isLarge whether the row group is large enough to be kept whole
+ * @param isPlainCopy whether, kept whole, its bytes would go from file to file without being held
+ */
+record RowSlice(
+    Input input,
+    InputRowGroup group,
+    long firstRow,
+    long rowCount,
+    long size,
+    long memory,
+    boolean isLarge,
+    boolean isPlainCopy) {
+  /** For the parsed footer entry, page headers and index of one chunk. */
+  private static final int MEMORY_PER_CHUNK = 1024;
+
+  static RowSlice of(Input input, int index, WriteOptions options, Compression compression) {
+    InputRowGroup group = input.file.rowGroup(index, input.admission.nanFreeColumns());
+    RowGroup metadata = group.metadata();
+    Footer footer = input.file.footer();
+    long size = 0;
+    long stored = 0;
+    boolean plainCopy =
+        input.file.file().isLocal()
+            && input.file.loadedBytes() == 0
+            && options.writerVersion() != WriterVersion.V2
+            && !options.smallestEncoding();
+    for (int column : input.columnsRead) {
+      ChunkMetadata chunk = metadata.chunks().get(column);
+      stored += chunk.storedSize();
+      size +=
+          compression.codec() == Codec.UNCOMPRESSED
+              ? Math.max(chunk.storedSize(), chunk.uncompressedSize())
+              : chunk.storedSize();
+      plainCopy &= compression.isMetBy(chunk.codec(), footer);
+    }
+    long memory =
+        Math.max(stored, input.file.loadedBytes() / footer.rowGroups().size())
+            + (long) MEMORY_PER_CHUNK
+                * Math.max(metadata.chunks().size(), input.admission.columns().size());
+    return new RowSlice(
+        input,
+        group,
+        0,
+        metadata.rowCount(),
+        Math.max(1, size),
+        memory,
+        metadata.storedSize() >= options.copyRowGroupsOver(),
+        plainCopy);
+  }
+
+  boolean isWhole() {
+    return rowCount == group.metadata().rowCount();
+  }
+
+  boolean endsRowGroup() {
+    return firstRow + rowCount == group.metadata().rowCount();
+  }
+
+  /** This slice's share of a quantity of the whole row group. */
+  double share(long ofRowGroup) {
+    return (double) ofRowGroup * (double) rowCount / (double) group.metadata().rowCount();
+  }
+
+  RowSlice head(long rows) {
+    return new RowSlice(input, group, firstRow, rows, size, memory, isLarge, isPlainCopy);
+  }
+
+  RowSlice tail(long afterRows) {
+    return new RowSlice(
+        input,
+        group,
+        firstRow + afterRows,
+        rowCount - afterRows,
+        size,
+        memory,
+        isLarge,
+        isPlainCopy);
+  }
+}
