@@ -192,11 +192,6 @@
         <version>${brotli.version}</version>
       </dependency>
       <dependency>
-        <groupId>com.aayushatharva.brotli4j</groupId>
-        <artifactId>native-windows-x86_64</artifactId>
-        <version>${brotli.version}</version>
-      </dependency>
-      <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>

@@ -56,11 +56,6 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>com.aayushatharva.brotli4j</groupId>
-      <artifactId>native-windows-x86_64</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-column</artifactId>
       <scope>test</scope>
