@@ -21,6 +21,7 @@
     <module>rewrite-page</module>
     <module>rewrite-row</module>
     <module>rewrite-engine</module>
+    <module>table-iceberg</module>
     <module>tpcds-gen</module>
     <module>cli</module>
   </modules>

@@ -1,0 +1,206 @@
+package dev.dovetail.iceberg;
+
+import dev.dovetail.engine.CompactionResult;
+import dev.dovetail.engine.EngineOptions;
+import dev.dovetail.engine.FileGroup;
+import dev.dovetail.engine.ProgressListener;
+import dev.dovetail.engine.RewriteEngine;
+import dev.dovetail.engine.WriteOptions;
+import dev.dovetail.iceberg.internal.FilePlanner;
+import dev.dovetail.iceberg.internal.GroupRewrite;
+import dev.dovetail.iceberg.internal.NanCounts;
+import dev.dovetail.iceberg.internal.RewriteCommit;
+import dev.dovetail.iceberg.internal.RewriteOptions;
+import dev.dovetail.iceberg.internal.TableShape;
+import dev.dovetail.iceberg.internal.WriteProperties;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.apache.iceberg.BaseMetadataTable;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.StaticTableOperations;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.actions.RewriteFileGroup;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Bin-packs the data files of an Iceberg table, as {@code rewrite_data_files} does, in one commit.
+ *
+ * <pre>{@code
+ * CompactionResult result = TableCompaction.builder(table).build().plan().execute();
+ * }</pre>
+ *
+ * Wrong options are an {@link IllegalArgumentException}. After an {@link IOException} the table is
+ * as it was, unless it is a {@link CommitUnknownException}.
+ */
+public final class TableCompaction {
+  private final Table table;
+  private final Consumer<WriteOptions.Builder> overrides;
+  private final EngineOptions engineOptions;
+  private final Map<String, String> options;
+  private final boolean verify;
+
+  private TableCompaction(Builder builder) {
+    table = builder.table;
+    overrides = builder.overrides;
+    engineOptions = builder.engineOptions;
+    options = Map.copyOf(builder.options);
+    verify = builder.verify;
+  }
+
+  public static Builder builder(Table table) {
+    if (table instanceof BaseMetadataTable
+        || (table instanceof HasTableOperations stored
+            && stored.operations() instanceof StaticTableOperations)) {
+      throw new IllegalArgumentException(
+          table.name() + " is a read-only view of a table's metadata; name the table itself");
+    }
+    return new Builder(table);
+  }
+
+  /** Picks and groups the files of the current snapshot. It reads manifests, but no data file. */
+  public Plan plan() throws IOException {
+    try {
+      return new Plan();
+    } catch (UncheckedIOException | NotFoundException e) {
+      throw new IOException(table.name() + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** The files that one snapshot offers for rewriting. Execute it at most once. */
+  public final class Plan {
+    private final List<GroupRewrite> groups = new ArrayList<>();
+    private final CompactionResult leftAlone;
+    private final @Nullable RewriteCommit commit;
+
+    private Plan() throws IOException {
+      Snapshot start = table.currentSnapshot();
+      RewriteOptions parsed = new RewriteOptions(options);
+      WriteOptions write =
+          new WriteProperties(table.properties()).fileOptions(parsed.targetFileSize(), overrides);
+      FilePlanner planner = new FilePlanner(table, start, parsed, write.targetFileSize());
+      if (start == null) {
+        commit = null;
+      } else {
+        commit = new RewriteCommit(table, start, parsed.useStartingSequenceNumber());
+        List<RewriteFileGroup> planned = planner.groups();
+        if (!planned.isEmpty()) {
+          GroupRewrite.Job job =
+              new GroupRewrite.Job(
+                  table,
+                  new TableShape(table),
+                  write,
+                  NanCounts.read(table, start),
+                  planner.goal(),
+                  commit.operationId(),
+                  verify);
+          planned.forEach(group -> groups.add(new GroupRewrite(job, group)));
+        }
+      }
+      leftAlone = CompactionResult.skipping(planner.skipped());
+    }
+
+    public long inputBytes() {
+      return groups.stream().mapToLong(GroupRewrite::inputBytes).sum();
+    }
+
+    /** What {@link #execute} would do, going by the files' footers. Nothing is written. */
+    public CompactionResult estimate() throws IOException {
+      List<CompactionResult> parts = new ArrayList<>(List.of(leftAlone));
+      try (RewriteEngine engine = RewriteEngine.start(engineOptions)) {
+        for (GroupRewrite group : groups) {
+          parts.add(group.estimate(engine));
+        }
+      }
+      return CompactionResult.sum(parts);
+    }
+
+    public CompactionResult execute() throws IOException {
+      return execute(ProgressListener.NONE);
+    }
+
+    /** Rewrites every group and commits those that improved. If none did, there is no snapshot. */
+    public CompactionResult execute(ProgressListener progress) throws IOException {
+      List<GroupRewrite.Outcome> outcomes = rewrite(progress);
+      List<CompactionResult> parts = new ArrayList<>(List.of(leftAlone));
+      List<RewriteFileGroup> replacements = new ArrayList<>();
+      for (GroupRewrite.Outcome outcome : outcomes) {
+        parts.add(outcome.result());
+        outcome.replacement().ifPresent(replacements::add);
+      }
+      CompactionResult result = CompactionResult.sum(parts);
+      return commit == null || replacements.isEmpty()
+          ? result
+          : result.withSnapshotIds(commit.apply(replacements));
+    }
+
+    private List<GroupRewrite.Outcome> rewrite(ProgressListener progress) throws IOException {
+      List<FileGroup> inOrder = new ArrayList<>();
+      IdentityHashMap<FileGroup, GroupRewrite.Opened> owners = new IdentityHashMap<>();
+      for (GroupRewrite group : groups) {
+        GroupRewrite.Opened opened = group.open();
+        inOrder.add(opened.files());
+        owners.put(opened.files(), opened);
+      }
+      try (RewriteEngine engine = RewriteEngine.start(engineOptions)) {
+        return engine.rewriteAll(
+            inOrder,
+            progress,
+            (files, result) -> Objects.requireNonNull(owners.get(files)).finish(result));
+      }
+    }
+  }
+
+  /** Collects a compaction's options. */
+  public static final class Builder {
+    private final Table table;
+    private final Map<String, String> options = new HashMap<>();
+    private Consumer<WriteOptions.Builder> overrides = unchanged -> {};
+    private EngineOptions engineOptions = EngineOptions.defaults();
+    private boolean verify;
+
+    private Builder(Table table) {
+      this.table = table;
+    }
+
+    /** Changes the options that the table's write properties give, for this run alone. */
+    public Builder write(Consumer<WriteOptions.Builder> changes) {
+      overrides = changes;
+      return this;
+    }
+
+    public Builder engine(EngineOptions value) {
+      engineOptions = value;
+      return this;
+    }
+
+    /** An option of {@code rewrite_data_files}, such as {@code min-input-files}. */
+    public Builder option(String key, String value) {
+      options.put(key, value);
+      return this;
+    }
+
+    public Builder options(Map<String, String> values) {
+      options.putAll(values);
+      return this;
+    }
+
+    /** Whether Iceberg's own reader compares the new files with the old before the commit. */
+    public Builder verify(boolean on) {
+      verify = on;
+      return this;
+    }
+
+    public TableCompaction build() {
+      return new TableCompaction(this);
+    }
+  }
+}

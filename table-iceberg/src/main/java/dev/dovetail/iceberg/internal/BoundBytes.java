@@ -1,0 +1,28 @@
+package dev.dovetail.iceberg.internal;
+
+import dev.dovetail.format.schema.Column;
+import dev.dovetail.format.schema.LogicalType;
+import dev.dovetail.format.schema.ValueOrder;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Iceberg's binary form of a single value, which differs from Parquet's only for decimals. */
+final class BoundBytes {
+  private BoundBytes() {}
+
+  /** Null for a bound that was cut short, and so is no value of the column's type. */
+  static @Nullable ByteBuffer of(Column column, byte[] plain) {
+    if (column.width() > 0 && plain.length != column.width()) {
+      return null;
+    }
+    if (!(column.leaf().logicalType() instanceof LogicalType.Decimal) || plain.length == 0) {
+      return ByteBuffer.wrap(plain);
+    }
+    BigInteger unscaled =
+        column.order() == ValueOrder.DECIMAL_BYTES
+            ? new BigInteger(plain)
+            : BigInteger.valueOf(column.order().key(plain, 0));
+    return ByteBuffer.wrap(unscaled.toByteArray());
+  }
+}

@@ -1,0 +1,60 @@
+package dev.dovetail.iceberg.internal;
+
+import java.util.Optional;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.TableUtil;
+import org.apache.iceberg.encryption.PlaintextEncryptionManager;
+import org.apache.iceberg.transforms.UnknownTransform;
+
+/**
+ * What the table's metadata says against rewriting a file. {@link TablePolicy} reads the footer.
+ */
+final class Eligibility {
+  private final int specId;
+  private final Optional<String> tableObstacle;
+
+  Eligibility(Table table) {
+    specId = table.spec().specId();
+    tableObstacle = obstacle(table);
+  }
+
+  static Optional<String> obstacle(Table table) {
+    int version = TableUtil.formatVersion(table);
+    if (version > 2) {
+      return Optional.of(
+          "the table has format version " + version + ", whose row lineage would be lost");
+    }
+    if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)
+        || !(table.encryption() instanceof PlaintextEncryptionManager)) {
+      return Optional.of("the table is encrypted");
+    }
+    for (PartitionField field : table.spec().fields()) {
+      if (field.transform() instanceof UnknownTransform) {
+        return Optional.of("the partition field " + field.name() + " has an unknown transform");
+      }
+    }
+    return ParquetSchemas.obstacle(table.schema());
+  }
+
+  Optional<String> obstacle(FileScanTask task) {
+    DataFile file = task.file();
+    if (tableObstacle.isPresent()) {
+      return tableObstacle;
+    }
+    if (file.format() != FileFormat.PARQUET) {
+      return Optional.of("its format is " + file.format() + ", not Parquet");
+    }
+    if (file.keyMetadata() != null) {
+      return Optional.of("it is encrypted");
+    }
+    if (file.specId() != specId) {
+      return Optional.of("it was written under an older partition spec");
+    }
+    return task.deletes().isEmpty() ? Optional.empty() : Optional.of("delete files apply to it");
+  }
+}

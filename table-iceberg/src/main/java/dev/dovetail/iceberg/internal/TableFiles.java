@@ -1,0 +1,63 @@
+package dev.dovetail.iceberg.internal;
+
+import dev.dovetail.format.io.LocalSourceFile;
+import dev.dovetail.format.io.LocalTargetFile;
+import dev.dovetail.format.io.SourceFile;
+import dev.dovetail.format.io.TargetFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.hadoop.HadoopInputFile;
+import org.apache.iceberg.hadoop.HadoopOutputFile;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+
+/**
+ * A table's files for the engine. Those on the local disk are used directly, for zero-copy
+ * transfers and a real sync. Hadoop says which they are and where: a location is no URI, and its
+ * {@code %} and spaces stand for themselves.
+ */
+final class TableFiles {
+  private TableFiles() {}
+
+  static SourceFile source(FileIO io, DataFile entry) throws IOException {
+    InputFile input = io.newInputFile(entry);
+    Optional<Path> local =
+        input instanceof HadoopInputFile file
+            ? localPath(file.getFileSystem(), file.getPath())
+            : Optional.empty();
+    if (local.isEmpty()) {
+      return new StoredSource(input, entry.fileSizeInBytes());
+    }
+    SourceFile source = LocalSourceFile.of(local.get());
+    if (source.length() != entry.fileSizeInBytes()) {
+      throw new IOException(
+          source.name()
+              + ": the file has "
+              + source.length()
+              + " bytes, but the table's manifest says "
+              + entry.fileSizeInBytes());
+    }
+    return source;
+  }
+
+  static TargetFile target(FileIO io, OutputFile output) {
+    Optional<Path> local =
+        output instanceof HadoopOutputFile file
+            ? localPath(file.getFileSystem(), file.getPath())
+            : Optional.empty();
+    return local.isPresent() ? new LocalTargetFile(local.get()) : new StoredTarget(io, output);
+  }
+
+  private static Optional<Path> localPath(FileSystem store, org.apache.hadoop.fs.Path path) {
+    FileSystem raw = store instanceof LocalFileSystem checksummed ? checksummed.getRaw() : store;
+    return raw instanceof RawLocalFileSystem disk
+        ? Optional.of(disk.pathToFile(path).toPath())
+        : Optional.empty();
+  }
+}

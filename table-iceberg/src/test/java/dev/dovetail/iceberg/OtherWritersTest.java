@@ -1,0 +1,162 @@
+package dev.dovetail.iceberg;
+
+import static dev.dovetail.iceberg.Fixtures.append;
+import static dev.dovetail.iceberg.Fixtures.compact;
+import static dev.dovetail.iceberg.Fixtures.files;
+import static dev.dovetail.iceberg.Fixtures.rows;
+import static dev.dovetail.iceberg.Fixtures.table;
+import static dev.dovetail.iceberg.Fixtures.write;
+import static org.apache.iceberg.types.Types.NestedField.optional;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dovetail.engine.CompactionResult;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Consumer;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Types;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class OtherWritersTest {
+  @TempDir Path folder;
+
+  @Test
+  void otherSpellingsOfTheSameSchemaAreMerged() throws IOException {
+    Table table =
+        table(
+                folder,
+                new Schema(
+                    optional(1, "a b", Types.IntegerType.get()),
+                    optional(2, "at", Types.TimestampType.withoutZone()),
+                    optional(3, "text", Types.StringType.get()),
+                    optional(4, "tags", Types.ListType.ofOptional(5, Types.LongType.get()))))
+            .create();
+    appendOwnFile(table);
+    appendFiles(
+        table,
+        """
+        message schema {
+          optional group tags (LIST) = 4 { repeated group bag { optional int64 item (INTEGER(64,true)) = 5; } }
+          optional int32 a_b (INTEGER(16,true)) = 1;
+          optional int64 at (TIMESTAMP(MICROS,true)) = 2;
+          optional binary text (ENUM) = 3;
+        }
+        """,
+        row -> {
+          row.append("a_b", -7).append("at", 1_000_000L).append("text", "x");
+          row.addGroup("tags").addGroup("bag").append("item", 9L);
+        });
+
+    assertThat(TableCompaction.builder(table).build().plan().execute().skipped()).isEmpty();
+
+    assertThat(files(table)).hasSize(1);
+    assertThat(rows(table))
+        .hasSize(6)
+        .filteredOn("[-7, 1970-01-01T00:00:01, x, [9]]"::equals)
+        .hasSize(5);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {7, 12, 20})
+  void decimalsInAnotherPhysicalTypeAreMerged(int precision) throws IOException {
+    Table table =
+        table(folder, new Schema(optional(1, "price", Types.DecimalType.of(precision, 2))))
+            .create();
+    appendOwnFile(table);
+    byte[] value = ByteBuffer.allocate(16).putLong(-1).putLong(-12345).array();
+    appendFiles(
+        table,
+        "message m { optional fixed_len_byte_array(16) price (DECIMAL(" + precision + ",2)) = 1; }",
+        row -> row.append("price", Binary.fromConstantByteArray(value)));
+    List<String> before = rows(table);
+
+    assertThat(compact(table).skipped()).isEmpty();
+
+    assertThat(files(table)).hasSize(1);
+    assertThat(rows(table)).isEqualTo(before).contains("[-123.45]");
+    assertThat(rows(table, Expressions.equal("price", new BigDecimal("-123.45")))).hasSize(5);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "at (TIMESTAMP(MICROS,true))|no field id",
+        "at (TIMESTAMP(MILLIS,true)) = 1|another type"
+      })
+  void bytesThatMayMeanSomethingElseAreSkipped(String column, String reason) throws IOException {
+    Table table =
+        table(folder, new Schema(optional(1, "at", Types.TimestampType.withZone()))).create();
+    appendFiles(table, "message m { optional int64 " + column + "; }", row -> row.append("at", 5L));
+
+    CompactionResult result = compact(table);
+
+    assertThat(result.snapshotIds()).isEmpty();
+    assertThat(result.skipped()).hasSize(5).allMatch(skip -> skip.reason().contains(reason));
+  }
+
+  @Test
+  void textThatIsNotUtf8GivesNoBoundThatWouldFailScans() throws IOException {
+    Table table = table(folder, new Schema(optional(1, "text", Types.StringType.get()))).create();
+    appendOwnFile(table);
+    appendFiles(
+        table,
+        "message m { optional binary text (STRING) = 1; }",
+        row -> row.append("text", Binary.fromConstantByteArray(new byte[] {-1})));
+
+    compact(table);
+
+    assertThat(files(table))
+        .singleElement()
+        .satisfies(file -> assertThat(file.upperBounds()).isNullOrEmpty());
+    assertThat(rows(table, Expressions.greaterThan("text", "a"))).hasSize(6);
+  }
+
+  private static void appendOwnFile(Table table) throws IOException {
+    append(table, List.of(write(table, AllTypes.rows(table.schema(), new Random(2), 1))));
+  }
+
+  /** Five files of one row, from parquet-java and without manifest metrics. */
+  private void appendFiles(Table table, String schema, Consumer<Group> fill) throws IOException {
+    MessageType type = MessageTypeParser.parseMessageType(schema);
+    List<DataFile> files = new ArrayList<>();
+    for (int i = 0; i < 5; i++) {
+      Path path = folder.resolve(i + ".parquet");
+      try (ParquetWriter<Group> writer =
+          ExampleParquetWriter.builder(new LocalOutputFile(path)).withType(type).build()) {
+        Group row = new SimpleGroup(type);
+        fill.accept(row);
+        writer.write(row);
+      }
+      files.add(
+          DataFiles.builder(table.spec())
+              .withPath(path.toString())
+              .withRecordCount(1)
+              .withFileSizeInBytes(Files.size(path))
+              .build());
+    }
+    append(table, files);
+  }
+}

@@ -1,0 +1,220 @@
+package dev.dovetail.iceberg;
+
+import static dev.dovetail.iceberg.Fixtures.SIMPLE;
+import static dev.dovetail.iceberg.Fixtures.append;
+import static dev.dovetail.iceberg.Fixtures.appendFiles;
+import static dev.dovetail.iceberg.Fixtures.compact;
+import static dev.dovetail.iceberg.Fixtures.deleteEqual;
+import static dev.dovetail.iceberg.Fixtures.deletePosition;
+import static dev.dovetail.iceberg.Fixtures.files;
+import static dev.dovetail.iceberg.Fixtures.newFile;
+import static dev.dovetail.iceberg.Fixtures.parquetOnDisk;
+import static dev.dovetail.iceberg.Fixtures.rows;
+import static dev.dovetail.iceberg.Fixtures.simpleRows;
+import static dev.dovetail.iceberg.Fixtures.smallFiles;
+import static dev.dovetail.iceberg.Fixtures.table;
+import static dev.dovetail.iceberg.Fixtures.write;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dovetail.engine.CompactionResult;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.GenericFileWriterFactory;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SkippedFilesTest {
+  @TempDir Path folder;
+
+  @Test
+  void aFileWithPositionDeletesIsSkippedAndTheOthersMerge() throws IOException {
+    Table table = smallFiles(table(folder, SIMPLE));
+    DataFile hit = write(table, simpleRows(table, 50, 10));
+    append(table, List.of(hit));
+    deletePosition(table, hit, 3);
+
+    assertSkips(table, 1, "delete files");
+    assertThat(files(table)).hasSize(2);
+    assertThat(rows(table)).hasSize(59);
+  }
+
+  @Test
+  void aFileWithEqualityDeletesIsSkipped() throws IOException {
+    Table table = smallFiles(table(folder, SIMPLE));
+    deleteEqual(table, 12);
+
+    assertSkips(table, 1, "delete files");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "add,without the column extra",
+    "drop,dropped column name",
+    "re-add,without the column name",
+    "optional,column id has another type or nullability"
+  })
+  void filesOfAnOlderSchemaAreSkipped(String change, String reason) throws IOException {
+    Table table = smallFiles(table(folder, SIMPLE));
+    switch (change) {
+      case "add" -> table.updateSchema().addColumn("extra", Types.IntegerType.get()).commit();
+      case "drop" -> table.updateSchema().deleteColumn("name").commit();
+      case "re-add" ->
+          table
+              .updateSchema()
+              .deleteColumn("name")
+              .addColumn("name", Types.StringType.get())
+              .commit();
+      default -> table.updateSchema().makeColumnOptional("id").commit();
+    }
+
+    assertSkips(table, 5, reason);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"int:long", "float:double", "decimal(9,2):decimal(10,2)"})
+  void filesWithANarrowerTypeAreSkipped(String change) throws IOException {
+    String[] types = change.split(":", -1);
+    Table table =
+        table(
+                folder,
+                new org.apache.iceberg.Schema(
+                    Types.NestedField.optional(1, "x", Types.fromPrimitiveString(types[0]))))
+            .create();
+    for (int i = 0; i < 5; i++) {
+      append(table, List.of(write(table, AllTypes.rows(table.schema(), new Random(i), 5))));
+    }
+    table.updateSchema().updateColumn("x", Types.fromPrimitiveString(types[1])).commit();
+
+    assertSkips(table, 5, "column x has another type");
+  }
+
+  @Test
+  void aLoneFileAmongSkippedOnesIsNotCommittedAgain() throws IOException {
+    Table table = smallFiles(table(folder, SIMPLE));
+    table.updateSchema().addColumn("extra", Types.IntegerType.get()).commit();
+    appendFiles(table, 50, 3, 10);
+    assertSkips(table, 5, "older schema");
+    assertThat(files(table)).hasSize(6);
+    List<Path> onDisk = parquetOnDisk(folder);
+
+    CompactionResult estimate = TableCompaction.builder(table).build().plan().estimate();
+    CompactionResult second = compact(table);
+
+    assertThat(second.snapshotIds()).isEmpty();
+    assertThat(second.skipped())
+        .hasSize(6)
+        .anyMatch(skip -> skip.reason().contains("would not improve"));
+    assertThat(estimate).isEqualTo(second);
+    assertThat(parquetOnDisk(folder)).isEqualTo(onDisk);
+  }
+
+  @Test
+  void filesOfAnOlderSpecAreSkipped() throws IOException {
+    Table table = smallFiles(table(folder, SIMPLE));
+    table.updateSpec().addField(Expressions.truncate("id", 1000)).commit();
+    appendFiles(table, 50, 5, 10);
+
+    assertSkips(table, 5, "older partition spec");
+    assertThat(files(table)).hasSize(6);
+  }
+
+  @Test
+  void aV3TableIsLeftAlone() throws IOException {
+    assertSkips(
+        smallFiles(table(folder, SIMPLE).withProperty("format-version", "3")),
+        5,
+        "format version 3");
+  }
+
+  @Test
+  void aTableWithColumnsThatParquetWouldConfuseIsLeftAlone() throws IOException {
+    Table table = smallFiles(table(folder, SIMPLE));
+    table.updateSchema().renameColumn("id", "a b").renameColumn("name", "a_x20b").commit();
+
+    assertSkips(table, 5, "both be stored as a_x20b");
+  }
+
+  @Test
+  void anAvroFileIsSkipped() throws IOException {
+    Table table = smallFiles(table(folder, SIMPLE));
+    DataWriter<Record> writer =
+        new GenericFileWriterFactory.Builder(table)
+            .dataFileFormat(FileFormat.AVRO)
+            .build()
+            .newDataWriter(newFile(table, FileFormat.AVRO), table.spec(), null);
+    try (writer) {
+      simpleRows(table, 50, 3).forEach(writer::write);
+    }
+    append(table, List.of(writer.toDataFile()));
+
+    assertSkips(table, 1, "AVRO");
+  }
+
+  @Test
+  void aFileWithAKeyIsSkipped() throws IOException {
+    Table table = smallFiles(table(folder, SIMPLE));
+    append(
+        table,
+        List.of(
+            DataFiles.builder(table.spec())
+                .copy(write(table, simpleRows(table, 50, 3)))
+                .withEncryptionKeyMetadata(ByteBuffer.allocate(1))
+                .build()));
+
+    assertThat(compact(table).skipped())
+        .singleElement()
+        .satisfies(skip -> assertThat(skip.reason()).contains("encrypted"));
+    assertThat(files(table)).hasSize(2);
+  }
+
+  @Test
+  void aFileListedTwiceIsSkipped() throws IOException {
+    Table table = smallFiles(table(folder, SIMPLE));
+    append(table, files(table).subList(0, 1));
+
+    assertSkips(table, 2, "more than once");
+  }
+
+  @Test
+  void aFileWhoseIdentityColumnDiffersFromItsPartitionIsSkipped() throws IOException {
+    Table table =
+        table(folder, SIMPLE)
+            .withPartitionSpec(PartitionSpec.builderFor(SIMPLE).identity("id").build())
+            .create();
+    for (int rows : new int[] {1, 1, 1, 1, 2}) {
+      append(table, List.of(write(table, simpleRows(table, 1, rows))));
+    }
+
+    assertSkips(table, 1, "column id holds only the partition's value");
+    assertThat(rows(table, Expressions.equal("id", 1L))).hasSize(6);
+  }
+
+  private static void assertSkips(Table table, int count, String reason) throws IOException {
+    List<String> before = rows(table);
+
+    CompactionResult result = compact(table);
+
+    assertThat(result.skipped())
+        .hasSize(count)
+        .allSatisfy(skip -> assertThat(skip.reason()).contains(reason));
+    assertThat(files(table))
+        .extracting(DataFile::location)
+        .containsAll(result.skipped().stream().map(CompactionResult.Skipped::file).toList());
+    assertThat(rows(table)).isEqualTo(before);
+  }
+}
