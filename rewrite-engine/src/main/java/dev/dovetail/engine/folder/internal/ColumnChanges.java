@@ -1,0 +1,108 @@
+package dev.dovetail.engine.folder.internal;
+
+import dev.dovetail.engine.SkippedFile;
+import dev.dovetail.engine.folder.internal.schema.ColumnName;
+import dev.dovetail.engine.folder.internal.schema.Node;
+import dev.dovetail.engine.folder.internal.schema.Projection;
+import dev.dovetail.format.UnsupportedParquetException;
+import dev.dovetail.format.io.LocalSourceFile;
+import dev.dovetail.format.io.SourceFile;
+import dev.dovetail.format.read.ParquetFile;
+import dev.dovetail.format.schema.PhysicalType;
+import dev.dovetail.format.schema.Schema;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The column operations of a job. */
+public record ColumnChanges(
+    List<ColumnName> drops, List<ColumnName> bloomFilters, boolean mergeSchemas) {
+
+  /** Reads footers only until every name has been found, which is usually the first. */
+  public void requireMatches(List<LocalSourceFile> files) throws IOException {
+    Set<ColumnName> unmatchedDrops = new LinkedHashSet<>(drops);
+    Set<ColumnName> unmatchedFilters = new LinkedHashSet<>(bloomFilters);
+    Set<Schema> seen = new HashSet<>();
+    for (SourceFile file : files) {
+      if (unmatchedDrops.isEmpty() && unmatchedFilters.isEmpty()) {
+        return;
+      }
+      Optional<ParquetFile> opened = open(file);
+      if (opened.isPresent() && seen.add(opened.get().footer().schema())) {
+        Projection projection = project(opened.get());
+        unmatchedDrops.removeIf(name -> name.find(projection.stored()).isPresent());
+        unmatchedFilters.removeIf(name -> name.find(projection.kept()).isPresent());
+      }
+    }
+    if (!files.isEmpty() && !unmatchedDrops.isEmpty()) {
+      throw new IllegalArgumentException(
+          "cannot drop "
+              + unmatchedDrops.iterator().next().text()
+              + ": no input file has such a column");
+    }
+    if (!files.isEmpty() && !unmatchedFilters.isEmpty()) {
+      throw new IllegalArgumentException(
+          "cannot add a bloom filter to "
+              + unmatchedFilters.iterator().next().text()
+              + ": no output would have such a column");
+    }
+  }
+
+  /** Empty for a file that will pass through. */
+  Optional<ParquetFile> open(SourceFile file) throws IOException {
+    try {
+      return Optional.of(ParquetFile.open(file));
+    } catch (UnsupportedParquetException e) {
+      requireMayPassThrough(List.of(new SkippedFile(file, e.reason())));
+      return Optional.empty();
+    }
+  }
+
+  public void requireMayPassThrough(List<SkippedFile> skipped) throws IOException {
+    if (!drops.isEmpty() && !skipped.isEmpty()) {
+      SkippedFile first = skipped.get(0);
+      throw new IOException(
+          first.file().name()
+              + " cannot be rewritten ("
+              + first.reason()
+              + "), and a copy would keep the dropped columns. Leave it out of the inputs.");
+    }
+  }
+
+  Projection project(ParquetFile file) {
+    try {
+      return Projection.of(file.footer().schema(), drops);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(file.file().name() + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** The leaves of an output that get a bloom filter. A list stands for its elements. */
+  List<Node> bloomFilterLeaves(Node output) {
+    List<Node> leaves = new ArrayList<>();
+    for (ColumnName name : bloomFilters) {
+      Node node = name.find(output).map(output::find).orElse(null);
+      while (node != null && node.kind() == Node.Kind.LIST) {
+        node = node.children().get(0);
+      }
+      if (node == null) {
+        continue;
+      }
+      if (node.kind() != Node.Kind.LEAF || node.leaf().type() == PhysicalType.BOOLEAN) {
+        throw new IllegalArgumentException(
+            "cannot add a bloom filter to "
+                + name.text()
+                + ": "
+                + (node.kind() == Node.Kind.LEAF
+                    ? "Parquet has none for booleans"
+                    : "name one of its fields instead"));
+      }
+      leaves.add(node);
+    }
+    return leaves;
+  }
+}

@@ -1,0 +1,48 @@
+package dev.dovetail.engine.folder.internal;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What the names in a data folder mean, by the conventions of Hive and Spark. */
+final class FileNames {
+  private static final List<String> PARQUET_EXTENSIONS = List.of(".parquet", ".parq", ".pq");
+  private static final Pattern SPARK_BUCKET = Pattern.compile("_(\\d{5,})\\.c\\d{3,}(?:\\.|$)");
+
+  private FileNames() {}
+
+  static String of(Path path) {
+    return Objects.toString(path.getFileName(), "");
+  }
+
+  static boolean isPartition(String name) {
+    return name.indexOf('=') > 0;
+  }
+
+  static boolean isHidden(String name, boolean folder) {
+    return name.startsWith(".") || (name.startsWith("_") && !(folder && isPartition(name)));
+  }
+
+  /**
+   * Whether the name alone says that a file holds data, so that other content is damage. Engines
+   * number the files that they write without an extension, which sets them apart from a README.
+   */
+  static boolean promisesData(String name) {
+    int dot = name.lastIndexOf('.');
+    return dot < 0
+        ? name.chars().anyMatch(Character::isDigit)
+        : PARQUET_EXTENSIONS.contains(name.substring(dot).toLowerCase(Locale.ROOT));
+  }
+
+  /** The end of a name by which Spark knows a file's bucket; empty if it has none. */
+  static String bucketSuffix(String name) {
+    if (!name.contains(".c")) {
+      return "";
+    }
+    Matcher bucket = SPARK_BUCKET.matcher(name);
+    return bucket.find() ? "_" + bucket.group(1) + ".c000" : "";
+  }
+}

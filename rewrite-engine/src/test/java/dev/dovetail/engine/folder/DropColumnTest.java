@@ -1,0 +1,157 @@
+package dev.dovetail.engine.folder;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DropColumnTest extends Fixture {
+  private static final String NESTED =
+      """
+      SELECT 1 AS id, {'a': 2, 'b': 3} AS s, [{'a': 4, 'b': 5}, NULL] AS l, MAP {'k': {'a': 6, 'b': 7}} AS m,
+        [[{'a': 8, 'element': 9}]] AS ll""";
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '"',
+      textBlock =
+          """
+      s.b                 ; s  ; {'a': 2}
+      `s`.`a`             ; s  ; {'b': 3}
+      l.b                 ; l  ; [{'a': 4}, NULL]
+      l.element.b         ; l  ; [{'a': 4}, NULL]
+      l.list.element.a    ; l  ; [{'b': 5}, NULL]
+      m.b                 ; m  ; {k={'a': 6}}
+      m.value.b           ; m  ; {k={'a': 6}}
+      m.key_value.value.a ; m  ; {k={'b': 7}}
+      ll.element          ; ll ; [[{'a': 8}]]
+      """)
+  void dropsANestedField(String name, String column, String left) throws IOException {
+    query("a.parquet", NESTED);
+    query("b.parquet", NESTED);
+
+    drop(name);
+
+    assertThat(sql("SELECT " + column + " FROM " + literal(out.resolve(onlyOutput()))))
+        .containsExactly(left, left);
+  }
+
+  @Test
+  void mergesFilesThatDifferOnlyInWhatIsDroppedAndLeavesNoTrace() throws IOException {
+    query("a.parquet", "SELECT 1 AS id");
+    query("b.parquet", "SELECT 'hunter2' AS password, 2 AS id, [{'pin': 1}] AS cards");
+    Set<List<String>> toldVerifier = new HashSet<>();
+
+    run(
+        job()
+            .dropColumns(List.of("password", "cards", "cards.pin"))
+            .verifier((inputs, outputs, changes) -> toldVerifier.addAll(changes.droppedFields())));
+
+    assertThat(rowsByFile()).containsExactly(List.of("1", "2"));
+    assertThat(Files.readString(out.resolve(onlyOutput()), StandardCharsets.ISO_8859_1))
+        .doesNotContain("hunter2", "password", "cards");
+    assertThat(toldVerifier).containsExactlyInAnyOrder(List.of("password"), List.of("cards"));
+  }
+
+  @Test
+  void takesNamesWithDotsSpacesAndQuotes() throws IOException {
+    query(
+        "a.parquet",
+        "SELECT 1 AS \"x.y\", 2 AS \"a.b\", {'b': 3, 'c': 4} AS a, 5 AS \"it's `odd`\", 6 AS \"p`q\"");
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> drop("a.b"))
+        .withMessageContainingAll("`a.b`", "`a`.`b`");
+    drop("x.y", "`a.b`", "it's `odd`", "`p``q`");
+
+    assertThat(rowsByFile()).containsExactly(List.of("{'b': 3, 'c': 4}"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+      nothing       ; no input file has such a column
+      ID            ; no input file has such a column
+      s.            ; no input file has such a column
+      m.key         ; the key
+      m.value       ; the values of m
+      l.element     ; the values of l
+      s.a s.b       ; every field of s
+      id s l m ll   ; every column
+      """)
+  void refusesWhatCannotBeDropped(String names, String message) throws IOException {
+    query("a.parquet", NESTED);
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> drop(names.split(" ")))
+        .withMessageContaining(message);
+    assertNothingWritten();
+  }
+
+  @Test
+  void refusesToLeaveALaterFileWithoutColumns() throws IOException {
+    query("a.parquet", "SELECT 1 AS id, 2 AS pin");
+    query("b.parquet", "SELECT 3 AS pin");
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> drop("pin"))
+        .withMessageContainingAll("b.parquet", "every column");
+    assertNothingWritten();
+  }
+
+  @Test
+  void dropsAVariantOnlyAsAWhole() throws IOException {
+    query("a.parquet", "SELECT 1 AS id, {'n': 2}::VARIANT AS v");
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> drop("v.value"))
+        .withMessageContaining("variant v");
+    drop("v");
+
+    assertThat(rowsByFile()).containsExactly(List.of("1"));
+  }
+
+  @Test
+  void aTwoLevelListOfStructsStaysOneWithASingleFieldLeft() throws IOException {
+    write(
+        "a.parquet",
+        "optional group l (LIST) { repeated group element { required int32 a; required int32 b; } }",
+        of(of(of(of(1, 2), of(3, 4)))));
+
+    drop("l.b");
+
+    assertThat(fields(onlyOutput()))
+        .isEqualTo(
+            schema("optional group l (LIST) { repeated group array { required int32 a; } }")
+                .getFields());
+    // DuckDB unwraps every repeated group of one field, whatever its name.
+    assertThat(rows(onlyOutput())).containsExactly("[1, 3]");
+  }
+
+  @Test
+  void keepsOptionalMapKeysAndBareRepeatedGroupsAsTheyAre() throws IOException {
+    String map =
+        "optional group m (MAP) { repeated group key_value { optional int32 key; optional int32 value; } }";
+    write(
+        "a.parquet",
+        map + "repeated group r { required int32 a; required int32 b; }",
+        of(of(of(of(1, 2))), of(of(3, 4))));
+
+    drop("r.a");
+
+    assertThat(fields(onlyOutput()))
+        .isEqualTo(schema(map + "repeated group r { required int32 b; }").getFields());
+    assertThat(rows(onlyOutput())).containsExactly("{1=2}|[4]");
+  }
+}
