@@ -22,6 +22,7 @@
     <module>rewrite-row</module>
     <module>rewrite-engine</module>
     <module>table-iceberg</module>
+    <module>verify</module>
     <module>tpcds-gen</module>
     <module>cli</module>
   </modules>
@@ -67,6 +68,11 @@
       <dependency>
         <groupId>dev.dovetail</groupId>
         <artifactId>dovetail-rewrite-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dovetail</groupId>
+        <artifactId>dovetail-verify</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What the names in a data folder mean, by the conventions of Hive and Spark. */
-final class FileNames {
+public final class FileNames {
   private static final List<String> PARQUET_EXTENSIONS = List.of(".parquet", ".parq", ".pq");
   private static final Pattern SPARK_BUCKET = Pattern.compile("_(\\d{5,})\\.c\\d{3,}(?:\\.|$)");
 
@@ -38,7 +38,7 @@ final class FileNames {
   }
 
   /** The end of a name by which Spark knows a file's bucket; empty if it has none. */
-  static String bucketSuffix(String name) {
+  public static String bucketSuffix(String name) {
     if (!name.contains(".c")) {
       return "";
     }

@@ -1,0 +1,91 @@
+package dev.dovetail.cli;
+
+import dev.dovetail.format.Version;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The commands. Only the one that is called gets loaded, since picocli's reflection is slow. */
+enum Commands {
+  COMPACT("Merge small Parquet files into large ones"),
+  INSPECT("Show where the bytes are and what is wrong with the layout"),
+  VERIFY("Check that two sets of files hold the same rows");
+
+  private final String summary;
+
+  Commands(String summary) {
+    this.summary = summary;
+  }
+
+  private Subcommand create() {
+    return switch (this) {
+      case COMPACT -> new CompactCommand();
+      case INSPECT -> new InspectCommand();
+      case VERIFY -> new VerifyCommand();
+    };
+  }
+
+  private String word() {
+    return Text.label(this).replace('_', '-');
+  }
+
+  /** Runs a whole command line, and returns its exit status. */
+  static int run(Console console, String... args) {
+    int status = dispatch(console, new ArrayList<>(List.of(args)));
+    console.flush();
+    return status;
+  }
+
+  private static int dispatch(Console console, List<String> args) {
+    if (!args.isEmpty() && args.get(0).equals("help")) {
+      args.set(0, "--help");
+    }
+    String word = args.stream().filter(arg -> !arg.startsWith("-")).findFirst().orElse(null);
+    if (word == null) {
+      return runWithoutCommand(console, args);
+    }
+    for (Commands command : values()) {
+      if (command.word().equals(word)) {
+        args.remove(word);
+        return command.create().execute(console, "dovetail " + word, args);
+      }
+    }
+    console.error(
+        word.equals("bench")
+            ? "the benchmarks are not in this jar; run ./dovetail bench in the source tree"
+            : "there is no command '"
+                + word
+                + "'; use one of "
+                + Stream.of(values()).map(Commands::word).collect(Collectors.joining(", ")));
+    return ExitStatus.USAGE;
+  }
+
+  private static int runWithoutCommand(Console console, List<String> options) {
+    if (options.contains("--version") || options.contains("-V")) {
+      console.line("dovetail " + Version.NUMBER);
+      return ExitStatus.DONE;
+    }
+    if (options.isEmpty() || options.contains("--help") || options.contains("-h")) {
+      printHelp(console);
+      return options.isEmpty() ? ExitStatus.USAGE : ExitStatus.DONE;
+    }
+    console.error("a command is needed before " + options.get(0) + "; see dovetail --help");
+    return ExitStatus.USAGE;
+  }
+
+  private static void printHelp(Console console) {
+    console.line("Usage: dovetail COMMAND [OPTION...]");
+    console.line("Compacts Parquet files and Iceberg tables, copying what need not be decoded.");
+    console.heading("Commands");
+    TextTable table = new TextTable("ll");
+    for (Commands command : values()) {
+      table.row(command.word(), command.summary);
+    }
+    table.row("bench", "Time the tiers beside other programs (./dovetail only)");
+    table.print(console);
+    console.line("");
+    console.line(
+        "dovetail COMMAND --help lists its options; dovetail --version prints the version.");
+  }
+}

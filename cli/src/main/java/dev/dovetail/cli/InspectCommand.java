@@ -1,0 +1,88 @@
+package dev.dovetail.cli;
+
+import dev.dovetail.engine.inspect.Finding;
+import dev.dovetail.engine.inspect.Inspection;
+import dev.dovetail.engine.inspect.Remedy;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    customSynopsis = "dovetail inspect PATH... [OPTION...]",
+    description = {
+      "Shows where the bytes are, by file, row group and column; what is wrong with the layout; and the command that would fix it. Reads footers only.",
+      ""
+    })
+final class InspectCommand extends Subcommand {
+  @Parameters(paramLabel = "PATH", arity = "1", description = "Parquet files, or folders of them.")
+  private List<String> arguments = new ArrayList<>();
+
+  @Override
+  int run(Console console) throws IOException {
+    List<Path> paths = LocalPath.parseAll(arguments);
+    Inspection inspection = Inspection.of(paths);
+    String fix = inspection.remedy().map(remedy -> command(paths, remedy)).orElse(null);
+    if (json) {
+      console.json(new InspectionJson(inspection, fix));
+    } else {
+      new InspectionText(inspection, console, verbose).print(fix);
+    }
+    boolean damaged =
+        inspection.findings().stream()
+            .anyMatch(finding -> finding.kind() == Finding.Kind.UNREADABLE_FILE);
+    if (damaged && inspection.files().isEmpty()) {
+      throw new IOException(
+          "no file in "
+              + paths.get(0)
+              + (paths.size() > 1 ? " or the other paths" : "")
+              + " could be read");
+    }
+    return ExitStatus.DONE;
+  }
+
+  private static String command(List<Path> paths, Remedy remedy) {
+    List<String> words = new ArrayList<>(List.of("dovetail", "compact"));
+    paths.forEach(path -> words.add(argument(path)));
+    words.addAll(List.of("-o", argument(unusedSibling(paths.get(0)))));
+    words.addAll(options(remedy));
+    return Text.shellCommand(words);
+  }
+
+  static List<String> options(Remedy remedy) {
+    List<String> words = new ArrayList<>();
+    if (remedy.codec() != null) {
+      words.addAll(List.of("--codec", remedy.codec().label()));
+    }
+    if (remedy.mergeSchemas()) {
+      words.add("--merge-schemas");
+    }
+    if (remedy.decodeAll()) {
+      words.addAll(List.of("--tiers", "row"));
+    }
+    return words;
+  }
+
+  private static String argument(Path path) {
+    return path.toString().startsWith("-") ? "./" + path : path.toString();
+  }
+
+  /** Beside the folder, since output inside it would double its rows for whoever reads it. */
+  private static Path unusedSibling(Path input) {
+    Path folder = Files.isDirectory(input) ? input : input.resolveSibling(".");
+    Path named =
+        folder.endsWith(".") || folder.endsWith("..")
+            ? folder.toAbsolutePath().normalize()
+            : folder;
+    String name = Objects.toString(named.getFileName(), "root") + "-compacted";
+    Path output = named.resolveSibling(name);
+    for (int n = 2; Files.exists(output); n++) {
+      output = named.resolveSibling(name + "-" + n);
+    }
+    return output;
+  }
+}

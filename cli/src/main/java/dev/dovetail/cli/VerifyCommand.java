@@ -1,0 +1,135 @@
+package dev.dovetail.cli;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.dovetail.verify.Comparison;
+import dev.dovetail.verify.Difference;
+import dev.dovetail.verify.FolderComparison;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    customSynopsis = "dovetail verify A B [OPTION...]",
+    description = {
+      "Checks, through parquet-java, that two files or folders hold the same rows. Within each folder the rows may be in another order, or split differently. Exits with 5 on a difference.",
+      ""
+    })
+final class VerifyCommand extends Subcommand {
+  @Parameters(index = "0", paramLabel = "A", description = "The original file or folder.")
+  private Path a = Path.of("");
+
+  @Parameters(index = "1", paramLabel = "B", description = "The one that was made from it.")
+  private Path b = Path.of("");
+
+  @Option(
+      names = "--drop-column",
+      order = 0,
+      paramLabel = "COLUMN",
+      description = "A column of A that B must lack. Repeat it for more.")
+  private List<String> dropColumns = new ArrayList<>();
+
+  @Option(
+      names = "--merge-schemas",
+      order = 1,
+      description = "Let B have wider types, and added columns that are null.")
+  private boolean mergeSchemas;
+
+  @Option(names = "--threads", order = 2, paramLabel = "N", description = "Default: all cores.")
+  private int threads = Runtime.getRuntime().availableProcessors();
+
+  @Override
+  int run(Console console) throws IOException {
+    FolderComparison plan =
+        FolderComparison.builder(a, b)
+            .dropColumns(dropColumns)
+            .mergeSchemas(mergeSchemas)
+            .threads(threads)
+            .plan();
+    Comparison comparison;
+    try (Progress progress = console.progress("Verifying", plan.inputBytes())) {
+      comparison = plan.execute(progress);
+    }
+    if (json) {
+      console.json(fields -> write(comparison, fields));
+    } else {
+      print(comparison, console);
+    }
+    return comparison.sameRows() ? ExitStatus.DONE : ExitStatus.DIFFERENT;
+  }
+
+  private void print(Comparison comparison, Console console) {
+    String folders = Text.count(comparison.folders().size(), "folder");
+    if (comparison.sameRows()) {
+      long rows = comparison.folders().stream().mapToLong(Comparison.Folder::rowsInA).sum();
+      console.line(
+          "Same: "
+              + Text.count(rows, "row")
+              + " in "
+              + folders
+              + (comparison.sameOrder() ? ", in the same order." : ", in another order."));
+    } else {
+      List<Comparison.Folder> differing = differing(comparison);
+      console.line("Different: " + Text.number(differing.size()) + " of " + folders + ".");
+      console.list(
+          differing,
+          verbose,
+          folder -> "folder " + name(folder) + ": " + differenceIn(folder).description());
+    }
+    List<String> identical = identicalFiles(comparison);
+    if (!identical.isEmpty()) {
+      console.heading(
+          "Unreadable, but byte for byte the same on both sides: "
+              + Text.count(identical.size(), "file"));
+      console.list(identical, verbose, file -> file);
+    }
+    SkippedFiles.print(console, "Not compared", comparison.skipped(), verbose);
+  }
+
+  private static void write(Comparison comparison, JsonGenerator json) throws IOException {
+    json.writeBooleanField("same_rows", comparison.sameRows());
+    json.writeBooleanField("same_order", comparison.sameOrder());
+    json.writeNumberField("folders", comparison.folders().size());
+    json.writeNumberField(
+        "rows_a", comparison.folders().stream().mapToLong(Comparison.Folder::rowsInA).sum());
+    json.writeNumberField(
+        "rows_b", comparison.folders().stream().mapToLong(Comparison.Folder::rowsInB).sum());
+    Console.jsonArray(
+        json,
+        "differences",
+        differing(comparison),
+        folder ->
+            fields -> {
+              Difference difference = differenceIn(folder);
+              fields.writeStringField("folder", name(folder));
+              fields.writeStringField("file", difference.file());
+              fields.writeStringField("column", difference.column());
+              fields.writePOJOField("row", difference.row());
+              fields.writeStringField("description", difference.description());
+            });
+    Console.jsonStrings(json, "identical_unreadable_files", identicalFiles(comparison));
+    SkippedFiles.write(json, comparison.skipped());
+  }
+
+  private static List<Comparison.Folder> differing(Comparison comparison) {
+    return comparison.folders().stream().filter(folder -> folder.difference() != null).toList();
+  }
+
+  private static Difference differenceIn(Comparison.Folder folder) {
+    return Objects.requireNonNull(folder.difference());
+  }
+
+  private static List<String> identicalFiles(Comparison comparison) {
+    return comparison.folders().stream()
+        .flatMap(folder -> folder.identicalFiles().stream())
+        .toList();
+  }
+
+  private static String name(Comparison.Folder folder) {
+    return folder.relative().toString().isEmpty() ? "." : folder.relative().toString();
+  }
+}

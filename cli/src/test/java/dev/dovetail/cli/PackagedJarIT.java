@@ -1,0 +1,119 @@
+package dev.dovetail.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PackagedJarIT {
+  private static final Path JAR = Path.of(System.getProperty("dovetail.jar"));
+  private static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
+
+  @TempDir Path folder;
+  private Path in;
+  private Path out;
+
+  @BeforeEach
+  void writeInput() throws IOException {
+    in = DuckDb.smallFiles(folder.resolve("in"));
+    out = folder.resolve("out");
+  }
+
+  private static Process java(Object... args) throws IOException {
+    List<String> command = new ArrayList<>(Outcome.words(JAVA));
+    command.addAll(Outcome.words(args));
+    ProcessBuilder builder = new ProcessBuilder(command);
+    // The JVM announces these on stderr.
+    builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
+    return builder.start();
+  }
+
+  @Test
+  void compactsAndVerifiesWithNoWarning() throws IOException {
+    Outcome run =
+        Outcome.of(
+                java(
+                    "-jar", JAR, "compact", in, "-o", out, "--codec", "zstd", "--verify", "--json"))
+            .succeeds();
+    assertThat(run.json().get("added_data_files_count").intValue()).isEqualTo(1);
+    assertThat(DuckDb.query("select sum(id) from FILES", out)).containsExactly("4498500");
+  }
+
+  @Test
+  void plainFilesLoadNoHadoopOrIcebergClass(@TempDir Path logs) throws IOException {
+    Path log = logs.resolve("classes.log");
+    Outcome.of(
+            java("-Xlog:class+load:file=" + log, "-jar", JAR, "compact", in, "-o", out, "--json"))
+        .succeeds();
+    assertThat(Files.readAllLines(log))
+        .anyMatch(line -> line.contains("FolderCompaction"))
+        .noneMatch(
+            line -> line.matches(".* org\\.apache\\.(hadoop|iceberg|parquet\\.hadoop)\\..*"));
+  }
+
+  @Test
+  void aCutOffInputIsNamedAndLeavesNoOutput() throws IOException {
+    Path cut = in.resolve("part-1.parquet");
+    Files.write(cut, Arrays.copyOf(Files.readAllBytes(cut), 5000));
+    Outcome.of(java("-jar", JAR, "compact", in, "-o", out))
+        .fails(ExitStatus.FAILED, "part-1.parquet");
+    assertThat(folder.toFile().list()).containsExactly("in");
+  }
+
+  @Test
+  void aSignalStopsTheJobAndLeavesNoOutput() throws IOException, InterruptedException {
+    DuckDb.write(in.resolve("slow/0.parquet"), "select md5(range::text) v from range(400000)", "");
+    Process process = java("-jar", JAR, "compact", in, "-o", out, "--codec", "brotli:11");
+    while (process.isAlive() && folder.toFile().list().length == 1) {
+      Thread.sleep(10);
+    }
+    process.toHandle().destroy();
+    Outcome.of(process).fails(143, "interrupted");
+    assertThat(folder.toFile().list()).containsExactly("in");
+  }
+
+  @Test
+  void theToolProviderServesManyCalls() throws IOException {
+    Thread thread = Thread.currentThread();
+    ClassLoader own = thread.getContextClassLoader();
+    try (URLClassLoader jarAlone =
+        new URLClassLoader(new URL[] {JAR.toUri().toURL()}, ClassLoader.getPlatformClassLoader())) {
+      thread.setContextClassLoader(jarAlone);
+      ToolProvider tool =
+          ServiceLoader.load(ToolProvider.class, jarAlone).stream()
+              .map(ServiceLoader.Provider::get)
+              .filter(each -> each.name().equals("dovetail"))
+              .findFirst()
+              .orElseThrow();
+      for (String tier : List.of("rowgroup", "page", "row")) {
+        Outcome.of(tool, "compact", "--bogus").fails(ExitStatus.USAGE, "--bogus");
+        Outcome run =
+            Outcome.of(
+                tool,
+                "compact",
+                in,
+                "-o",
+                folder.resolve(tier),
+                "--tiers",
+                tier,
+                "--copy-row-groups-over",
+                tier.equals("rowgroup") ? "0" : "1g",
+                "--json");
+        assertThat(run.succeeds().json().get("bytes_by_tier").get(tier).longValue()).isPositive();
+      }
+    } finally {
+      thread.setContextClassLoader(own);
+    }
+  }
+}

@@ -1,0 +1,289 @@
+package dev.dovetail.engine.inspect;
+
+import dev.dovetail.engine.CompactionResult;
+import dev.dovetail.engine.WriteOptions;
+import dev.dovetail.engine.folder.internal.FileNames;
+import dev.dovetail.engine.folder.internal.schema.Node;
+import dev.dovetail.engine.folder.internal.schema.SchemaUnion;
+import dev.dovetail.engine.inspect.Finding.Kind;
+import dev.dovetail.format.UnsupportedParquetException;
+import dev.dovetail.format.io.LocalSourceFile;
+import dev.dovetail.format.io.SourceFile;
+import dev.dovetail.format.meta.ChunkMetadata;
+import dev.dovetail.format.meta.Codec;
+import dev.dovetail.format.meta.Footer;
+import dev.dovetail.format.meta.RowGroup;
+import dev.dovetail.format.read.ParquetFile;
+import dev.dovetail.format.schema.Schema;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.AccessDeniedException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes in footers a folder at a time, and keeps only sums and the names of files at fault. */
+final class Inspector {
+  private static final WriteOptions DEFAULTS = WriteOptions.defaults();
+
+  /** The lower end of the window in which Iceberg leaves a file alone. */
+  private static final long SMALL_FILE = DEFAULTS.targetFileSize() * 3 / 4;
+
+  private static final long SMALL_ROW_GROUP = DEFAULTS.rowGroupSize() / 4;
+  private static final int FOOTERS_HELD = 32;
+
+  private final List<FileSummary> files = new ArrayList<>();
+  private final Map<List<Object>, ColumnTally> columns = new LinkedHashMap<>();
+  private final Map<Schema, KnownSchema> schemas = new HashMap<>();
+
+  /** The distinct schemas, less those that only spell their lists and maps differently. */
+  private final List<Node> shapes = new ArrayList<>();
+
+  private final Map<Codec, Long> bytesByCodec = new EnumMap<>(Codec.class);
+  private final Map<Kind, List<String>> faulty = new EnumMap<>(Kind.class);
+  private final List<Finding> findings = new ArrayList<>();
+
+  /** The shape is a position in {@link #shapes}. */
+  private record KnownSchema(int shape, List<ColumnTally> columns) {}
+
+  private record Opened(
+      LocalSourceFile file, @Nullable Footer footer, @Nullable IOException failure) {}
+
+  /** A file, and what decides which others it can be merged with. */
+  private record Member(
+      FileSummary file, KnownSchema schema, String bucket, Set<String> calendarKeys) {}
+
+  void noteTable(String refusal) {
+    findings.add(new Finding(Kind.TABLE_FOLDER, refusal, List.of(), null));
+  }
+
+  void addFolder(List<LocalSourceFile> sources) throws InterruptedIOException {
+    List<Member> members = new ArrayList<>();
+    for (int from = 0; from < sources.size(); from += FOOTERS_HELD) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw new InterruptedIOException("interrupted");
+      }
+      List<LocalSourceFile> batch =
+          sources.subList(from, Math.min(sources.size(), from + FOOTERS_HELD));
+      for (Opened opened : batch.parallelStream().map(Inspector::open).toList()) {
+        if (opened.footer() != null) {
+          members.add(add(opened.file(), opened.footer()));
+        } else {
+          noteFailure(opened.file(), Objects.requireNonNull(opened.failure()));
+        }
+      }
+    }
+    findSmallFiles(members);
+    findMixedSchemas(members);
+    if (members.stream().flatMap(member -> member.file().codecs().stream()).distinct().count()
+        > 1) {
+      blame(Kind.MIXED_CODECS, members);
+    }
+  }
+
+  private static Opened open(LocalSourceFile file) {
+    try {
+      return new Opened(file, ParquetFile.open(file).footer(), null);
+    } catch (IOException e) {
+      return new Opened(file, null, e);
+    }
+  }
+
+  private void noteFailure(SourceFile file, IOException failure) {
+    String message =
+        failure instanceof AccessDeniedException
+            ? file.name() + ": permission denied"
+            : String.valueOf(failure.getMessage());
+    findings.add(
+        failure instanceof UnsupportedParquetException
+            ? new Finding(
+                Kind.UNSUPPORTED_FILE,
+                message + "; a compaction copies it unchanged",
+                List.of(file.name()),
+                null)
+            : new Finding(
+                Kind.UNREADABLE_FILE,
+                message + "; move it away or repair it before compacting",
+                List.of(file.name()),
+                null));
+  }
+
+  private Member add(LocalSourceFile source, Footer footer) {
+    FileSummary file = FileSummary.of(source, footer);
+    files.add(file);
+    KnownSchema schema = schemas.computeIfAbsent(footer.schema(), this::learn);
+    Set<Kind> faults = EnumSet.noneOf(Kind.class);
+    for (RowGroup group : footer.rowGroups()) {
+      for (int i = 0; i < group.chunks().size(); i++) {
+        addChunk(group.chunks().get(i), schema.columns().get(i), faults);
+      }
+    }
+    if (file.rowGroups().stream().filter(group -> group.bytes() < SMALL_ROW_GROUP).count() > 1) {
+      faults.add(Kind.SMALL_ROW_GROUPS);
+    }
+    Set<String> calendarKeys =
+        footer.keyValues().keySet().stream()
+            .filter(key -> key.startsWith("org.apache.spark.legacy"))
+            .collect(Collectors.toUnmodifiableSet());
+    Member member =
+        new Member(
+            file,
+            schema,
+            FileNames.bucketSuffix(String.valueOf(source.path().getFileName())),
+            calendarKeys);
+    faults.forEach(kind -> blame(kind, List.of(member)));
+    return member;
+  }
+
+  private void addChunk(ChunkMetadata chunk, ColumnTally column, Set<Kind> faults) {
+    column.add(chunk);
+    bytesByCodec.merge(chunk.codec(), chunk.storedSize(), Long::sum);
+    if (chunk.codec().writable() != chunk.codec()) {
+      faults.add(Kind.LEGACY_CODEC);
+    }
+    if (column.lacksStatistics(chunk)) {
+      faults.add(Kind.MISSING_STATISTICS);
+    }
+    if (column.lacksPageIndex(chunk)) {
+      faults.add(Kind.MISSING_PAGE_INDEX);
+    }
+  }
+
+  private KnownSchema learn(Schema schema) {
+    List<ColumnTally> tallies =
+        schema.columns().stream()
+            .map(
+                column ->
+                    columns.computeIfAbsent(
+                        List.of(column.names(), ColumnTally.typeName(column)),
+                        key -> new ColumnTally(column)))
+            .toList();
+    Node fields = Node.of(schema);
+    int shape =
+        IntStream.range(0, shapes.size())
+            .filter(i -> shapes.get(i).sameAs(fields))
+            .findFirst()
+            .orElse(shapes.size());
+    if (shape == shapes.size()) {
+      shapes.add(fields);
+    }
+    return new KnownSchema(shape, tallies);
+  }
+
+  /** A small file is no fault if there is nothing to merge it with. */
+  private void findSmallFiles(List<Member> members) {
+    members.stream()
+        .filter(member -> member.file().bytes() < SMALL_FILE)
+        .collect(
+            Collectors.groupingBy(
+                member -> List.of(member.schema().shape(), member.bucket(), member.calendarKeys()),
+                LinkedHashMap::new,
+                Collectors.toList()))
+        .values()
+        .stream()
+        .filter(alike -> alike.size() > 1)
+        .forEach(alike -> blame(Kind.SMALL_FILES, alike));
+  }
+
+  private void findMixedSchemas(List<Member> members) {
+    List<Node> distinct =
+        members.stream()
+            .map(member -> member.schema().shape())
+            .distinct()
+            .map(shapes::get)
+            .toList();
+    if (distinct.size() > 1) {
+      Iterator<Node> rest = distinct.iterator();
+      Node union = rest.next();
+      while (union != null && rest.hasNext()) {
+        union = SchemaUnion.of(union, rest.next());
+      }
+      blame(union != null ? Kind.MIXED_SCHEMAS : Kind.INCOMPATIBLE_SCHEMAS, members);
+    }
+  }
+
+  private void blame(Kind kind, List<Member> members) {
+    members.forEach(
+        member ->
+            faulty.computeIfAbsent(kind, unused -> new ArrayList<>()).add(member.file().name()));
+  }
+
+  Inspection finish(List<CompactionResult.Skipped> skipped) {
+    faulty.forEach((kind, names) -> findings.add(finding(kind, names)));
+    findings.sort(Comparator.comparing(Finding::kind));
+    return new Inspection(
+        files, columns.values().stream().map(ColumnTally::summary).toList(), findings, skipped);
+  }
+
+  private Finding finding(Kind kind, List<String> names) {
+    return switch (kind) {
+      case SMALL_FILES ->
+          new Finding(
+              kind,
+              "under " + (SMALL_FILE >> 20) + " MiB, beside others that they could be merged with",
+              names,
+              Remedy.COMPACT);
+      case SMALL_ROW_GROUPS ->
+          new Finding(
+              kind,
+              "several row groups under " + (SMALL_ROW_GROUP >> 20) + " MiB",
+              names,
+              Remedy.COMPACT);
+      case MIXED_SCHEMAS ->
+          new Finding(kind, "schemas that differ within a folder", names, Remedy.MERGE_SCHEMAS);
+      case INCOMPATIBLE_SCHEMAS ->
+          new Finding(
+              kind,
+              "schemas that differ within a folder, and that no one schema can hold",
+              names,
+              null);
+      case LEGACY_CODEC ->
+          new Finding(
+              kind,
+              "LZO or the old LZ4, which common readers refuse",
+              names,
+              new Remedy(Codec.ZSTD, false, false));
+      case MIXED_CODECS ->
+          new Finding(
+              kind,
+              "codecs that differ within a folder",
+              names,
+              new Remedy(mainCodec(), false, false));
+      case MISSING_STATISTICS ->
+          new Finding(
+              kind,
+              "columns without min and max, so filters cannot skip row groups",
+              names,
+              Remedy.DECODE_ALL);
+      case MISSING_PAGE_INDEX ->
+          new Finding(
+              kind,
+              "columns without a page index, so filters cannot skip pages",
+              names,
+              Remedy.DECODE_ALL);
+      case TABLE_FOLDER, UNREADABLE_FILE, UNSUPPORTED_FILE ->
+          throw new IllegalStateException("reported one by one: " + kind);
+    };
+  }
+
+  /** Of two or more, so there is one that compresses. */
+  private Codec mainCodec() {
+    return bytesByCodec.entrySet().stream()
+        .filter(codec -> codec.getKey() != Codec.UNCOMPRESSED)
+        .max(Map.Entry.comparingByValue())
+        .orElseThrow()
+        .getKey()
+        .writable();
+  }
+}

@@ -1,0 +1,137 @@
+package dev.dovetail.verify.internal;
+
+import dev.dovetail.format.io.SourceFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.VersionParser;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.impl.ColumnReaderImpl;
+import org.apache.parquet.column.page.PageReader;
+import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.FileMetaData;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.io.SeekableInputStream;
+import org.apache.parquet.io.api.PrimitiveConverter;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
+import org.jspecify.annotations.Nullable;
+
+/** A file whose footer parquet-java has read. It holds no open handle. */
+final class StoredFile {
+  private static final ParquetReadOptions OPTIONS =
+      ParquetReadOptions.builder(new PlainParquetConfiguration())
+          .withCodecFactory(new PageCodecs())
+          .usePageChecksumVerification(true)
+          .withUseHadoopVectoredIo(false)
+          .build();
+
+  private final SourceInput input;
+  private final ParquetMetadata footer;
+  private final Layout layout;
+  private final VersionParser.@Nullable ParsedVersion writer;
+
+  /** Gives files with equal schemas and calendars one layout, so that identity can stand for it. */
+  static final class Layouts {
+    private final Map<List<Object>, Layout> known = new ConcurrentHashMap<>();
+
+    private Layout of(FileMetaData footer) {
+      Calendar calendar = Calendar.of(footer);
+      return known.computeIfAbsent(
+          List.of(footer.getSchema(), calendar), key -> new Layout(footer.getSchema(), calendar));
+    }
+  }
+
+  StoredFile(SourceFile file, Layouts layouts) throws IOException {
+    input = new SourceInput(file);
+    try (SeekableInputStream stream = input.newStream()) {
+      try {
+        footer = ParquetFileReader.readFooter(input, OPTIONS, stream);
+        layout = layouts.of(footer.getFileMetaData());
+      } catch (IOException | RuntimeException e) {
+        throw new UnreadableFileException(file.name(), e);
+      }
+    }
+    if (footer.getFileMetaData().getEncryptionType() != FileMetaData.EncryptionType.UNENCRYPTED) {
+      throw new UnreadableFileException(file.name(), new IOException("it is encrypted"));
+    }
+    writer = parseWriter(footer.getFileMetaData().getCreatedBy());
+  }
+
+  /** parquet-java takes null for a writer that it does not know. */
+  private static VersionParser.@Nullable ParsedVersion parseWriter(@Nullable String createdBy) {
+    try {
+      return createdBy == null ? null : VersionParser.parse(createdBy);
+    } catch (VersionParser.VersionParseException unknown) {
+      return null;
+    }
+  }
+
+  String name() {
+    return input.file().name();
+  }
+
+  Layout layout() {
+    return layout;
+  }
+
+  /** Those that have rows. */
+  List<StoredRowGroup> rowGroups() {
+    List<StoredRowGroup> groups = new ArrayList<>();
+    long firstRow = 0;
+    for (BlockMetaData block : footer.getBlocks()) {
+      if (block.getRowCount() > 0) {
+        groups.add(new StoredRowGroup(this, block, firstRow));
+        firstRow += block.getRowCount();
+      }
+    }
+    return groups;
+  }
+
+  /**
+   * Loads one chunk. parquet-java is shown a footer with that chunk alone, since its work for each
+   * read would otherwise grow with the number of columns.
+   */
+  ColumnReader read(BlockMetaData block, Leaf leaf) throws IOException {
+    ColumnChunkMetaData chunk = block.getColumns().get(leaf.index());
+    if (chunk.getStartingPos() < 0
+        || chunk.getTotalSize() > input.getLength() - chunk.getStartingPos()) {
+      throw new IOException("the chunk lies outside the file");
+    }
+    BlockMetaData alone = new BlockMetaData();
+    alone.setRowCount(block.getRowCount());
+    alone.addColumn(chunk);
+    MessageType schema = schemaOf(leaf);
+    ColumnDescriptor column = schema.getColumns().get(0);
+    FileMetaData header =
+        new FileMetaData(
+            schema,
+            Map.of(),
+            footer.getFileMetaData().getCreatedBy(),
+            FileMetaData.EncryptionType.UNENCRYPTED,
+            null);
+    try (ParquetFileReader reader =
+        ParquetFileReader.open(
+            input, new ParquetMetadata(header, List.of(alone)), OPTIONS, input.newStream())) {
+      PageReader pages =
+          new ChunkPages(reader.readRowGroup(0).getPageReader(column), chunk.getCodec());
+      return new ColumnReaderImpl(column, pages, new PrimitiveConverter() {}, writer);
+    }
+  }
+
+  private static MessageType schemaOf(Leaf leaf) {
+    List<Type> fields = leaf.fields();
+    Type field = fields.get(fields.size() - 1);
+    for (int i = fields.size() - 2; i >= 0; i--) {
+      field = fields.get(i).asGroupType().withNewFields(field);
+    }
+    return new MessageType("column", field);
+  }
+}
