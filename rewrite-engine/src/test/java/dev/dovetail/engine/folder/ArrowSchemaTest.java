@@ -229,4 +229,23 @@ class ArrowSchemaTest extends Fixture {
         .satisfies(skip -> assertThat(skip.reason()).contains("ordered categories of v"));
     assertThat(out.resolve("a.parquet")).hasSameBinaryContentAs(file);
   }
+
+  @Test
+  void aFixedSizeListThatGainsNullsBecomesAPlainList() throws IOException {
+    String list = "optional group %s (LIST) { repeated group list { optional int32 element; } }";
+    Field element = field("element", INT32);
+    Field always = field("always", new ArrowType.FixedSizeList(1), element);
+    Field once = field("once", new ArrowType.FixedSizeList(1), element);
+    write(
+        "a.parquet",
+        list.formatted("always") + list.formatted("once"),
+        arrow(always, once),
+        of(of(of(of(1))), of(of(of(2)))));
+    write("b.parquet", list.formatted("always"), arrow(always), of(of(of(of(3)))));
+
+    mergeSchemas();
+
+    assertThat(arrowSchema(onlyOutput()).getFields())
+        .containsExactly(always, field("once", new ArrowType.List(), element));
+  }
 }

@@ -194,4 +194,15 @@ class DiscoveryTest extends Fixture {
         .isThrownBy(() -> compact(in.resolve("nowhere")))
         .withMessageContaining("nowhere");
   }
+
+  @Test
+  void readsAnInputOnceThatAlsoLiesBehindALink() throws IOException {
+    Path inner = id("../store/inner/a.parquet", 1).getParent();
+    id("../store/b.parquet", 2);
+    Files.createSymbolicLink(in.resolve("link"), inner.getParent());
+
+    compact(inner, in);
+
+    assertThat(rowsByFile()).containsExactly(List.of("2"), List.of("1"));
+  }
 }

@@ -430,4 +430,15 @@ class FooterKeysTest extends Fixture {
     assertThat(outputs()).hasSize(2);
     assertThat(keys(outputs().get(1))).containsEntry("crs", json("{'id':2}"));
   }
+
+  @Test
+  void keepsWhatThePandasKeySaysOfAPartitionColumn() throws IOException {
+    Map<String, String> keys = pandas("'pin'", "int32");
+    write("pin=7/a.parquet", "optional int32 id;", keys, of(1));
+    write("pin=7/b.parquet", "optional int32 id;", keys, of(2));
+
+    compact();
+
+    assertThat(key("pandas")).isEqualTo(tree(keys.get("pandas")));
+  }
 }

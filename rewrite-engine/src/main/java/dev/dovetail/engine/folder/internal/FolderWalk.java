@@ -98,9 +98,10 @@ public final class FolderWalk {
   }
 
   private void folder(Path path, Path real, Path relative, boolean behindLink) throws IOException {
-    if (!visited.add(real) && !behindLink) {
+    if (behindLink ? realRoots.contains(real) : visited.contains(real)) {
       return;
     }
+    visited.add(real);
     List<Path> entries = entries(path);
     if (refusesTables) {
       TableLogs.refuseAmong(path, entries);

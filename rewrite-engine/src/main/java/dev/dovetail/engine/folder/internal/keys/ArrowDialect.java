@@ -1,14 +1,12 @@
 package dev.dovetail.engine.folder.internal.keys;
 
 import dev.dovetail.engine.folder.internal.schema.Node;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Arrow's copy of the schema. It holds keys of its own, which follow the same rules as a footer's.
@@ -38,45 +36,6 @@ final class ArrowDialect implements Dialect {
 
   @Override
   public Draft draft(Node output, List<Copy> copies, Consumer<String> warnings) {
-    Map<List<String>, ArrowField> fields = new HashMap<>();
-    List<FileKeys> innerKeys = new ArrayList<>();
-    for (Copy copy : copies) {
-      ArrowSchema schema = ArrowSchema.read(copy.value(), copy.schema());
-      schema
-          .fields()
-          .forEach(
-              (path, field) -> {
-                if (!field.source().isUntyped()) {
-                  fields.putIfAbsent(path, field);
-                }
-              });
-      innerKeys.add(new FileKeys(schema.metadata(), copy.schema()));
-    }
-    Copy first = copies.get(0);
-    boolean sameFields =
-        first.schema().sameAs(output)
-            && fields.values().stream().noneMatch(ArrowField::hasNarrowIndex);
-    Map<String, @Nullable String> firstKeys = innerKeys.get(0).values();
-    KeysDraft inner = new KeysDraft(output, innerKeys, warnings);
-    return new Draft() {
-      @Override
-      public void add(@Nullable String value, Node schema, long rowCount) {
-        Map<String, @Nullable String> keys =
-            value == null
-                ? Map.of()
-                : value.equals(first.value())
-                    ? firstKeys
-                    : ArrowSchema.read(value, schema).metadata();
-        inner.add(keys, schema, rowCount);
-      }
-
-      @Override
-      public String finish(long rowCount) {
-        Map<String, @Nullable String> keys = inner.finish(rowCount);
-        return sameFields && keys.equals(firstKeys)
-            ? first.value()
-            : new ArrowSchema(fields, keys).write(output);
-      }
-    };
+    return new ArrowDraft(output, copies, warnings);
   }
 }

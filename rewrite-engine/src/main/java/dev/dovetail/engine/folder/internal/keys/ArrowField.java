@@ -45,17 +45,35 @@ record ArrowField(
   /** The same, for the field as an output has it. */
   ArrowField describing(Node output) {
     boolean widened = !ArrowType.inferred(source).equals(ArrowType.inferred(output));
-    Map<String, @Nullable String> kept = new LinkedHashMap<>(metadata);
-    // An extension type refuses storage of another shape.
-    if (widened || source.leaves().size() != output.leaves().size()) {
-      kept.keySet().removeIf(key -> key.startsWith(EXTENSION));
-    }
+    boolean reshaped = widened || source.leaves().size() != output.leaves().size();
     return new ArrowField(
         output,
         name,
         widened ? ArrowType.inferred(output) : type,
         hasNarrowIndex() ? WIDE_INDEX : index,
         ordered,
-        kept);
+        reshaped ? withoutExtension() : metadata);
+  }
+
+  /** The same field as a list of any length, or as the plain parent of one. */
+  ArrowField withFreeLength() {
+    return new ArrowField(
+        source,
+        name,
+        isFixedSizeList() ? ArrowType.of(Type.List) : type,
+        index,
+        ordered,
+        withoutExtension());
+  }
+
+  boolean isFixedSizeList() {
+    return type.kind() == Type.FixedSizeList;
+  }
+
+  /** An extension type refuses storage of another shape than its own. */
+  private Map<String, @Nullable String> withoutExtension() {
+    Map<String, @Nullable String> kept = new LinkedHashMap<>(metadata);
+    kept.keySet().removeIf(key -> key.startsWith(EXTENSION));
+    return kept;
   }
 }

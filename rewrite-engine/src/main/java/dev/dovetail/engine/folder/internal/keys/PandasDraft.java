@@ -46,7 +46,12 @@ final class PandasDraft implements Dialect.Draft {
               (name, column) -> {
                 Node before = copy.schema().child(name);
                 Node after = output.child(name);
-                if (before != null && after != null && before.isUntyped() == after.isUntyped()) {
+                if (before == null && after == null) {
+                  // A partition column, which only the folder's name holds.
+                  columns.putIfAbsent(name, column);
+                } else if (before != null
+                    && after != null
+                    && before.isUntyped() == after.isUntyped()) {
                   columns.putIfAbsent(name, retyped(column, before, after));
                 }
               });
