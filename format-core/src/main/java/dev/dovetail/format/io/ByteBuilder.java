@@ -75,6 +75,10 @@ public final class ByteBuilder {
     bytes[size++] = (byte) rest;
   }
 
+  public void addZigZag(long value) {
+    addVarint((value << 1) ^ (value >> 63));
+  }
+
   /** Leaves room for the 4-byte length of what follows, and returns where that starts. */
   public int beginLengthPrefix() {
     addInt(0);

@@ -131,7 +131,7 @@ final class ChunkDictionary {
   /** Takes no more values, and drops the entries that no page refers to. */
   void close() {
     open = false;
-    entries().truncate(entriesUsed);
+    builder.close(entriesUsed);
   }
 
   /** Whether the values seen so far say that ids and entries will be smaller than plain values. */

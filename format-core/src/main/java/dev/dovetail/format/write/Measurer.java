@@ -9,6 +9,7 @@ import dev.dovetail.format.schema.ValueOrder;
 import dev.dovetail.format.values.Batch;
 import dev.dovetail.format.values.Dictionary;
 import dev.dovetail.format.values.IntArrays;
+import dev.dovetail.format.values.IntegerRange;
 import dev.dovetail.format.values.Values;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -37,40 +38,23 @@ final class Measurer {
               : boundsOfEntries(order, dictionary.entries(), batch);
       return new Statistics(true, ShortBounds.cut(bounds, column, LONGEST_BOUND), nulls, 0);
     }
+    if (order == ValueOrder.SIGNED_32 || order == ValueOrder.SIGNED_64) {
+      IntegerRange range =
+          dictionary == null
+              ? IntegerRange.of(batch.values(), 0, batch.valueCount())
+              : IntegerRange.of(dictionary.entries(), batch.ids(), batch.valueCount());
+      return new Statistics(
+          true,
+          exact(plain(range.min(), column.width()), plain(range.max(), column.width())),
+          nulls,
+          0);
+    }
     Values values = batch.values();
     if (dictionary != null) {
       values = gathered.reset(column.width());
       values.gather(dictionary.entries(), batch.ids(), 0, batch.valueCount());
     }
-    return switch (order) {
-      case SIGNED_32 -> new Statistics(true, boundsOfInts(values), nulls, 0);
-      case SIGNED_64 -> new Statistics(true, boundsOfLongs(values), nulls, 0);
-      default -> measureByKey(order, values, nulls);
-    };
-  }
-
-  private static Bounds boundsOfInts(Values values) {
-    byte[] array = values.array();
-    int min = Integer.MAX_VALUE;
-    int max = Integer.MIN_VALUE;
-    for (int at = 0, end = values.size() * 4; at < end; at += 4) {
-      int value = LittleEndian.getInt(array, at);
-      min = Math.min(min, value);
-      max = Math.max(max, value);
-    }
-    return exact(plain(min, 4), plain(max, 4));
-  }
-
-  private static Bounds boundsOfLongs(Values values) {
-    byte[] array = values.array();
-    long min = Long.MAX_VALUE;
-    long max = Long.MIN_VALUE;
-    for (int at = 0, end = values.size() * 8; at < end; at += 8) {
-      long value = LittleEndian.getLong(array, at);
-      min = Math.min(min, value);
-      max = Math.max(max, value);
-    }
-    return exact(plain(min, 8), plain(max, 8));
+    return measureByKey(order, values, nulls);
   }
 
   private static Statistics measureByKey(ValueOrder order, Values values, long nulls) {

@@ -3,6 +3,7 @@ package dev.dovetail.format.internal.encoding;
 import dev.dovetail.format.InvalidParquetException;
 import dev.dovetail.format.io.ByteBuilder;
 import dev.dovetail.format.io.LittleEndian;
+import dev.dovetail.format.values.IntegerRange;
 import dev.dovetail.format.values.Values;
 import java.util.Arrays;
 
@@ -70,8 +71,8 @@ final class Delta {
     out.addVarint(BLOCK);
     out.addVarint(MINIBLOCKS);
     out.addVarint(count);
-    long last = count == 0 ? 0 : read(values, 0);
-    addZigZag(last, out);
+    long last = count == 0 ? 0 : IntegerRange.read(values.array(), 0, values.width());
+    out.addZigZag(last);
     boolean narrow = values.width() == 4;
     long[] deltas = new long[BLOCK];
     int[] small = new int[MINIBLOCK];
@@ -79,14 +80,14 @@ final class Delta {
       int now = Math.min(BLOCK, count - from);
       long least = Long.MAX_VALUE;
       for (int i = 0; i < now; i++) {
-        long value = read(values, from + i);
+        long value = IntegerRange.read(values.array(), from + i, values.width());
         long delta = narrow ? (int) (value - last) : value - last;
         deltas[i] = delta;
         least = Math.min(least, delta);
         last = value;
       }
       Arrays.fill(deltas, now, BLOCK, least);
-      addZigZag(least, out);
+      out.addZigZag(least);
       int widths = out.size();
       out.addInt(0);
       for (int i = 0; i * MINIBLOCK < now; i++) {
@@ -126,15 +127,5 @@ final class Delta {
     }
     out.resize(out.size() + MINIBLOCK / 8 * bits);
     return bits;
-  }
-
-  private static long read(Values values, int index) {
-    return values.width() == 4
-        ? LittleEndian.getInt(values.array(), index * 4)
-        : LittleEndian.getLong(values.array(), index * 8);
-  }
-
-  private static void addZigZag(long value, ByteBuilder out) {
-    out.addVarint((value << 1) ^ (value >> 63));
   }
 }

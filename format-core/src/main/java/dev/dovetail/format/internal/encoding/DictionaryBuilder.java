@@ -1,149 +1,47 @@
 package dev.dovetail.format.internal.encoding;
 
-import dev.dovetail.format.io.LittleEndian;
 import dev.dovetail.format.values.Values;
-import java.util.Arrays;
 
 /**
  * Gives each distinct value an id, in order of arrival. Values are equal only if their bytes are.
  */
 public final class DictionaryBuilder {
-  private static final long MIX = 0x9E3779B97F4A7C15L;
-  private static final int FIRST_BITS = 8;
-
   private final Values entries = new Values();
-
-  /** Open addressing. A slot holds a tag above the id plus one; a 4-byte value is its own tag. */
-  private long[] slots = new long[1 << FIRST_BITS];
-
-  private int bits = FIRST_BITS;
+  private final DenseIds dense = new DenseIds();
+  private final HashedIds hashed = new HashedIds(entries);
+  private boolean isDense;
 
   public void reset(int width) {
+    close(0);
     entries.reset(width);
-    bits = FIRST_BITS;
-    Arrays.fill(slots, 0, 1 << bits, 0);
+    hashed.clear();
+    isDense = width == 4 || width == 8;
   }
 
-  /** The entries, by id. Once they have been truncated, this takes no more values until reset. */
+  /** The entries, by id. */
   public Values entries() {
     return entries;
   }
 
+  /** Drops all but the first entries. No value may be added until the next reset. */
+  public void close(int entriesKept) {
+    dense.clear(entries);
+    entries.truncate(entriesKept);
+  }
+
   /** Stores the ids of a range of values in {@code ids}, from {@code offset} on. */
   public void intern(Values values, int from, int to, int[] ids, int offset) {
-    byte[] array = values.array();
-    int shift = offset - from;
-    if (values.width() == 4) {
-      for (int i = from; i < to; i++) {
-        ids[i + shift] = internInt(LittleEndian.getInt(array, i * 4));
-      }
-    } else if (values.width() == 8) {
-      for (int i = from; i < to; i++) {
-        ids[i + shift] = internLong(LittleEndian.getLong(array, i * 8));
-      }
-    } else {
-      for (int i = from; i < to; i++) {
-        ids[i + shift] = internBytes(array, values.offset(i), values.length(i));
-      }
+    if (from == to || (isDense && dense.intern(values, from, to, ids, offset, entries))) {
+      return;
     }
-  }
-
-  private int internInt(int value) {
-    int slot = home(value);
-    for (long found; (found = slots[slot]) != 0; slot = after(slot)) {
-      if ((int) (found >>> 32) == value) {
-        return (int) found - 1;
-      }
+    if (isDense) {
+      isDense = false;
+      dense.clear(entries);
+      Values known = new Values().reset(entries.width());
+      known.addAll(entries, 0, entries.size());
+      entries.truncate(0);
+      hashed.intern(known, 0, known.size(), new int[known.size()], 0);
     }
-    int at = entries.extendByOne(4);
-    LittleEndian.putInt(entries.array(), at, value);
-    return claim(slot, value);
-  }
-
-  private int internLong(long value) {
-    int tag = (int) (mix(value) >>> 32);
-    int slot = home(tag);
-    for (long found; (found = slots[slot]) != 0; slot = after(slot)) {
-      int id = (int) found - 1;
-      if ((int) (found >>> 32) == tag && LittleEndian.getLong(entries.array(), id * 8) == value) {
-        return id;
-      }
-    }
-    int at = entries.extendByOne(8);
-    LittleEndian.putLong(entries.array(), at, value);
-    return claim(slot, tag);
-  }
-
-  private int internBytes(byte[] array, int offset, int length) {
-    int tag = hash(array, offset, length);
-    int slot = home(tag);
-    for (long found; (found = slots[slot]) != 0; slot = after(slot)) {
-      int id = (int) found - 1;
-      if ((int) (found >>> 32) == tag) {
-        int start = entries.offset(id);
-        if (Arrays.equals(
-            entries.array(), start, start + entries.length(id), array, offset, offset + length)) {
-          return id;
-        }
-      }
-    }
-    entries.add(array, offset, length);
-    return claim(slot, tag);
-  }
-
-  private static int hash(byte[] array, int offset, int length) {
-    long hash = length * MIX;
-    int at = offset;
-    for (int end = offset + length - 8; at <= end; at += 8) {
-      hash = mix(hash ^ LittleEndian.getLong(array, at));
-    }
-    long tail = LittleEndian.getLong(array, at) & ((1L << (8 * (length & 7))) - 1);
-    return (int) (mix(hash ^ tail) >>> 32);
-  }
-
-  private static long mix(long value) {
-    long product = value * MIX;
-    return (product ^ (product >>> 32)) * MIX;
-  }
-
-  private int home(int tag) {
-    return (int) ((tag * MIX) >>> -bits);
-  }
-
-  private int after(int slot) {
-    return (slot + 1) & ((1 << bits) - 1);
-  }
-
-  /** Records the entry that was just added. */
-  private int claim(int slot, int tag) {
-    int count = entries.size();
-    slots[slot] = ((long) tag << 32) | count;
-    if (count > 1 << (bits - 1)) {
-      grow();
-    }
-    return count - 1;
-  }
-
-  private void grow() {
-    long[] taken = new long[entries.size() + 1];
-    int count = 0;
-    for (int slot = 0; slot < 1 << bits; slot++) {
-      taken[count] = slots[slot];
-      count += slots[slot] == 0 ? 0 : 1;
-    }
-    // A small table stays sparse, since it fits the cache either way and probes cost branches.
-    bits += bits < 16 ? 2 : 1;
-    if (slots.length < 1 << bits) {
-      slots = new long[1 << bits];
-    } else {
-      Arrays.fill(slots, 0, 1 << bits, 0);
-    }
-    for (int i = 0; i < count; i++) {
-      int slot = home((int) (taken[i] >>> 32));
-      while (slots[slot] != 0) {
-        slot = after(slot);
-      }
-      slots[slot] = taken[i];
-    }
+    hashed.intern(values, from, to, ids, offset);
   }
 }

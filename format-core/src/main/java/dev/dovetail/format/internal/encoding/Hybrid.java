@@ -58,6 +58,10 @@ public final class Hybrid {
    */
   public static void encode(int[] values, int count, int width, ByteBuilder out) {
     Arrays.fill(values, count, count + 7, 0);
+    if (width == 1) {
+      encodeBits(values, count, out);
+      return;
+    }
     // A run costs its header, its value and a new header for the packed values after it.
     int shortestRun = 8 * (2 + ((width + 7) >>> 3)) / width + 1;
     int packedFrom = 0;
@@ -80,6 +84,48 @@ public final class Hybrid {
       }
     }
     addPacked(values, packedFrom, (count - packedFrom + 7) >>> 3, width, out);
+  }
+
+  /** Packs all values first, so that runs can be looked for a byte at a time. */
+  private static void encodeBits(int[] values, int count, ByteBuilder out) {
+    int groups = (count + 7) >>> 3;
+    byte[] bits = new byte[groups + ByteBuilder.SLACK];
+    for (int group = 0, i = 0; group < groups; group++, i += 8) {
+      bits[group] =
+          (byte)
+              (values[i]
+                  | values[i + 1] << 1
+                  | values[i + 2] << 2
+                  | values[i + 3] << 3
+                  | values[i + 4] << 4
+                  | values[i + 5] << 5
+                  | values[i + 6] << 6
+                  | values[i + 7] << 7);
+    }
+    int whole = count >>> 3;
+    int packedFrom = 0;
+    for (int at = 0; at + 4 <= whole; at++) {
+      int four = LittleEndian.getInt(bits, at);
+      if (four == 0 || four == -1) {
+        int end = at + 4;
+        while (end < whole && bits[end] == (byte) four) {
+          end++;
+        }
+        addPackedBits(bits, packedFrom, at, out);
+        addRun(four & 1, (end - at) * 8, 1, out);
+        packedFrom = end;
+        at = end - 1;
+      }
+    }
+    addPackedBits(bits, packedFrom, groups, out);
+  }
+
+  private static void addPackedBits(byte[] bits, int from, int to, ByteBuilder out) {
+    for (int at = from; at < to; at += MAX_GROUPS) {
+      int now = Math.min(MAX_GROUPS, to - at);
+      out.addByte((now << 1) | 1);
+      out.add(bits, at, now);
+    }
   }
 
   public static void addRun(int value, int length, int width, ByteBuilder out) {

@@ -8,35 +8,22 @@ import shaded.parquet.org.apache.thrift.TException;
 import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
 import shaded.parquet.org.apache.thrift.protocol.TList;
 import shaded.parquet.org.apache.thrift.protocol.TProtocolException;
-import shaded.parquet.org.apache.thrift.transport.TTransportException;
 
 /**
  * Thrift's compact protocol on arrays, with no allocation larger than the bytes at hand justify.
  */
 final class Compact extends TCompactProtocol {
-  /** What {@link #tryRead} returns when the structure runs past the bytes given. */
-  static final int CUT_SHORT = -1;
-
   private Compact(ArrayTransport transport) {
     super(transport);
   }
 
   /** Fills a structure and returns the bytes that it took. */
   static int read(TBase<?, ?> struct, Bytes bytes, String what) throws InvalidParquetException {
-    int length = tryRead(struct, bytes, what);
-    if (length == CUT_SHORT) {
-      throw new InvalidParquetException(what + " is damaged: it ends early");
-    }
-    return length;
-  }
-
-  static int tryRead(TBase<?, ?> struct, Bytes bytes, String what) throws InvalidParquetException {
     ArrayTransport transport = ArrayTransport.reading(bytes);
     try {
       struct.read(new Compact(transport));
       return transport.getBufferPosition() - bytes.offset();
-    } catch (TTransportException e) {
-      return CUT_SHORT;
+
     } catch (TException | RuntimeException | StackOverflowError e) {
       // Thrift's own message prints the half-read structure, which can run to megabytes.
       throw new InvalidParquetException(what + " is damaged", e);

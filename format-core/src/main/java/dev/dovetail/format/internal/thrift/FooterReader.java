@@ -1,270 +1,177 @@
 package dev.dovetail.format.internal.thrift;
 
+import static dev.dovetail.format.internal.thrift.Wire.BINARY;
+import static dev.dovetail.format.internal.thrift.Wire.I64;
+import static dev.dovetail.format.internal.thrift.Wire.LIST;
+import static dev.dovetail.format.internal.thrift.Wire.STRUCT;
+
 import dev.dovetail.format.InvalidParquetException;
 import dev.dovetail.format.UnsupportedParquetException;
-import dev.dovetail.format.io.ByteRange;
 import dev.dovetail.format.io.Bytes;
-import dev.dovetail.format.meta.Bounds;
-import dev.dovetail.format.meta.Bounds.Exactness;
-import dev.dovetail.format.meta.ChunkExtras;
-import dev.dovetail.format.meta.ChunkLocation;
 import dev.dovetail.format.meta.ChunkMetadata;
-import dev.dovetail.format.meta.Encoding;
 import dev.dovetail.format.meta.Footer;
 import dev.dovetail.format.meta.Footer.ColumnOrder;
-import dev.dovetail.format.meta.GeospatialStatistics;
-import dev.dovetail.format.meta.GeospatialStatistics.Extent;
 import dev.dovetail.format.meta.RowGroup;
-import dev.dovetail.format.meta.SizeStatistics;
-import dev.dovetail.format.meta.Statistics;
 import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.schema.Schema;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.apache.parquet.format.BoundingBox;
-import org.apache.parquet.format.ColumnChunk;
-import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.FileMetaData;
-import org.apache.parquet.format.KeyValue;
-import org.apache.parquet.format.PageEncodingStats;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.SortingColumn;
 import org.jspecify.annotations.Nullable;
 
 /** Parses a footer, and checks that its parts fit each other and lie inside the file. */
 public final class FooterReader {
-  private static final int FIRST_PAGE_OFFSET = 4;
+  private record KnownSchema(byte[] bytes, Schema schema) {}
 
-  /** The file between its leading magic and its footer. */
-  private final ByteRange body;
+  /** Files that are read together mostly share one schema, which is then parsed once. */
+  private static volatile @Nullable KnownSchema lastSchema;
 
-  private FooterReader(long footerOffset) {
-    body = new ByteRange(FIRST_PAGE_OFFSET, footerOffset - FIRST_PAGE_OFFSET);
-  }
+  private FooterReader() {}
 
   public static Footer read(Bytes bytes, long footerOffset) throws IOException {
-    FileMetaData file = new FileMetaData();
-    Compact.read(file, bytes, "the footer");
-    if (file.isSetEncryption_algorithm()) {
-      throw encrypted();
+    WireReader in = new WireReader(bytes, "the footer");
+    Schema schema = null;
+    List<RowGroup> groups = null;
+    Map<String, @Nullable String> keyValues = Collections.emptyMap();
+    String createdBy = null;
+    List<ColumnOrder> orders = List.of();
+    for (int key = in.next(0); key != 0; key = in.next(key)) {
+      switch (key) {
+        case 2 << 4 | LIST -> schema = schema(in, schema);
+        case 4 << 4 | LIST -> groups = rowGroups(in, in.require(schema).columns(), footerOffset);
+        case 5 << 4 | LIST -> keyValues = keyValues(in);
+        case 6 << 4 | BINARY -> createdBy = in.string();
+        case 7 << 4 | LIST -> orders = columnOrders(in);
+        case 8 << 4 | STRUCT -> throw encrypted();
+        default -> in.skip();
+      }
     }
-    Schema schema = SchemaElements.read(file.schema);
-    FooterReader reader = new FooterReader(footerOffset);
-    List<RowGroup> groups = new ArrayList<>(file.row_groups.size());
-    for (org.apache.parquet.format.RowGroup group : file.row_groups) {
-      groups.add(reader.rowGroup(group, schema.columns()));
+    int columns = in.require(schema).columns().size();
+    if (orders.size() != columns) {
+      orders =
+          Collections.nCopies(
+              columns, orders.isEmpty() ? ColumnOrder.UNSTATED : ColumnOrder.UNKNOWN);
     }
-    return new Footer(
-        schema,
-        groups,
-        keyValues(file.key_value_metadata),
-        file.created_by,
-        columnOrders(file, schema.columns().size()));
+    return new Footer(in.require(schema), in.require(groups), keyValues, createdBy, orders);
   }
 
   public static UnsupportedParquetException encrypted() {
     return new UnsupportedParquetException("it is encrypted, and encrypted pages cannot be moved");
   }
 
-  private static List<ColumnOrder> columnOrders(FileMetaData file, int columns) {
-    if (file.getColumn_ordersSize() != columns || columns == 0) {
-      return Collections.nCopies(
-          columns, file.getColumn_ordersSize() == 0 ? ColumnOrder.UNSTATED : ColumnOrder.UNKNOWN);
+  private static Schema schema(WireReader in, @Nullable Schema earlier) throws IOException {
+    if (earlier != null) {
+      throw in.damaged();
     }
-    List<ColumnOrder> orders = new ArrayList<>(columns);
-    for (org.apache.parquet.format.ColumnOrder order : file.column_orders) {
-      orders.add(
-          order.isSetTYPE_ORDER()
-              ? ColumnOrder.TYPE_DEFINED
-              : order.isSetIEEE_754_TOTAL_ORDER()
-                  ? ColumnOrder.IEEE_754_TOTAL
-                  : ColumnOrder.UNKNOWN);
+    Bytes rest = in.rest();
+    KnownSchema known = lastSchema;
+    int length = known == null ? 0 : Math.min(known.bytes.length, rest.length());
+    if (known != null
+        && Arrays.equals(
+            known.bytes,
+            0,
+            known.bytes.length,
+            rest.array(),
+            rest.offset(),
+            rest.offset() + length)) {
+      in.take(length);
+      return known.schema;
     }
-    return orders;
+    List<SchemaElement> elements = new ArrayList<>();
+    for (int left = in.list(); left > 0; left--) {
+      elements.add(in.struct(new SchemaElement()));
+    }
+    Schema schema = SchemaElements.read(elements);
+    lastSchema = new KnownSchema(rest.slice(0, rest.length() - in.rest().length()).copy(), schema);
+    return schema;
   }
 
-  private RowGroup rowGroup(org.apache.parquet.format.RowGroup group, List<Column> columns)
+  private static List<RowGroup> rowGroups(WireReader in, List<Column> columns, long footerOffset)
       throws IOException {
-    if (group.columns.size() != columns.size() || group.num_rows < 0) {
+    List<RowGroup> groups = new ArrayList<>();
+    for (int left = in.list(); left > 0; left--) {
+      groups.add(rowGroup(in, columns, footerOffset));
+    }
+    return groups;
+  }
+
+  private static RowGroup rowGroup(WireReader in, List<Column> columns, long footerOffset)
+      throws IOException {
+    List<ChunkEntry> entries = new ArrayList<>(columns.size());
+    List<RowGroup.SortingColumn> sorting = new ArrayList<>();
+    long rows = -1;
+    for (int key = in.next(0); key != 0; key = in.next(key)) {
+      switch (key) {
+        case 1 << 4 | LIST -> {
+          for (int left = in.list(); left > 0 && entries.size() <= columns.size(); left--) {
+            entries.add(new ChunkEntry(in));
+          }
+        }
+        case 3 << 4 | I64 -> rows = in.i64();
+        case 4 << 4 | LIST -> {
+          for (int left = in.list(); left > 0; left--) {
+            SortingColumn column = in.struct(new SortingColumn());
+            sorting.add(
+                new RowGroup.SortingColumn(
+                    column.column_idx, column.descending, column.nulls_first));
+          }
+        }
+        default -> in.skip();
+      }
+    }
+    if (entries.size() != columns.size() || rows < 0) {
       throw new InvalidParquetException(
           "a row group has "
-              + group.num_rows
+              + rows
               + " rows and "
-              + group.columns.size()
+              + entries.size()
               + " chunks for "
               + columns.size()
               + " columns");
     }
     List<ChunkMetadata> chunks = new ArrayList<>(columns.size());
     for (Column column : columns) {
-      chunks.add(chunk(group.columns.get(column.index()), column, group.num_rows));
+      chunks.add(entries.get(column.index()).check(column, rows, footerOffset));
     }
-    List<RowGroup.SortingColumn> sorting = new ArrayList<>();
-    for (org.apache.parquet.format.SortingColumn key : orEmpty(group.sorting_columns)) {
-      sorting.add(new RowGroup.SortingColumn(key.column_idx, key.descending, key.nulls_first));
-    }
-    return new RowGroup(group.num_rows, chunks, sorting);
+    return new RowGroup(rows, chunks, sorting);
   }
 
-  private ChunkMetadata chunk(ColumnChunk chunk, Column column, long rows) throws IOException {
-    if (chunk.isSetCrypto_metadata() || chunk.isSetEncrypted_column_metadata()) {
-      throw encrypted();
-    }
-    if (chunk.isSetFile_path() && !chunk.file_path.isEmpty()) {
-      throw new UnsupportedParquetException("its data lies in another file, " + chunk.file_path);
-    }
-    ColumnMetaData meta = chunk.meta_data;
-    if (meta == null || Enums.TYPE.read(meta.type) != column.type()) {
-      throw invalid(column, "the footer gives it another type than the schema does");
-    }
-    if (column.isRepeated()
-        ? meta.num_values < rows || (rows == 0 && meta.num_values > 0)
-        : meta.num_values != rows) {
-      throw invalid(
-          column, "it has " + meta.num_values + " values in a row group of " + rows + " rows");
-    }
-    Set<Encoding> encodings = EnumSet.noneOf(Encoding.class);
-    for (org.apache.parquet.format.Encoding encoding : meta.encodings) {
-      if (encoding == null) {
-        throw new UnsupportedParquetException(
-            "the column '" + column + "' has an unknown encoding");
-      }
-      encodings.add(Enums.ENCODING.read(encoding));
-    }
-    List<ChunkMetadata.PageCount> pageCounts = new ArrayList<>(meta.getEncoding_statsSize());
-    for (PageEncodingStats count : orEmpty(meta.encoding_stats)) {
-      pageCounts.add(
-          new ChunkMetadata.PageCount(
-              Enums.PAGE_TYPE.read(count.page_type),
-              Enums.ENCODING.read(count.encoding),
-              count.count));
-    }
-    org.apache.parquet.format.Statistics statistics = meta.statistics;
-    boolean deprecated =
-        statistics != null
-            && !(statistics.isSetMin_value() && statistics.isSetMax_value())
-            && statistics.isSetMin()
-            && statistics.isSetMax();
-    return new ChunkMetadata(
-        Enums.CODEC.read(meta.codec),
-        meta.num_values,
-        meta.total_uncompressed_size,
-        encodings,
-        pageCounts,
-        statistics == null ? Statistics.UNKNOWN : statistics(statistics, deprecated),
-        deprecated,
-        extras(meta),
-        location(chunk, column, rows));
-  }
-
-  private ChunkLocation location(ColumnChunk chunk, Column column, long rows)
-      throws InvalidParquetException {
-    ColumnMetaData meta = chunk.meta_data;
-    // Writers leave this offset out, or at 0, whether or not there is a dictionary page.
-    long dictionary = meta.dictionary_page_offset;
-    boolean startsAtDictionary =
-        dictionary >= FIRST_PAGE_OFFSET
-            && (dictionary < meta.data_page_offset || meta.data_page_offset == 0);
-    long start = startsAtDictionary ? dictionary : meta.data_page_offset;
-    if (rows > 0 && !body.contains(start, meta.total_compressed_size)) {
-      throw invalid(column, "its pages lie outside the file, which may be cut off");
-    }
-    return new ChunkLocation(
-        new ByteRange(start, rows == 0 ? 0 : meta.total_compressed_size),
-        meta.data_page_offset,
-        chunk.column_index_length == 0
-            ? null
-            : inBody(chunk.column_index_offset, chunk.column_index_length),
-        chunk.offset_index_length == 0
-            ? null
-            : inBody(chunk.offset_index_offset, chunk.offset_index_length),
-        inBody(meta.bloom_filter_offset, meta.bloom_filter_length));
-  }
-
-  private @Nullable ByteRange inBody(long offset, int length) {
-    return body.contains(offset, length) ? new ByteRange(offset, length) : null;
-  }
-
-  private static Statistics statistics(
-      org.apache.parquet.format.Statistics stored, boolean deprecated) {
-    Bounds bounds = null;
-    if (deprecated) {
-      bounds =
-          new Bounds(bytes(stored.min), bytes(stored.max), Exactness.UNSTATED, Exactness.UNSTATED);
-    } else if (stored.isSetMin_value() && stored.isSetMax_value()) {
-      bounds =
-          new Bounds(
-              bytes(stored.min_value),
-              bytes(stored.max_value),
-              exactness(stored.isSetIs_min_value_exact(), stored.is_min_value_exact),
-              exactness(stored.isSetIs_max_value_exact(), stored.is_max_value_exact));
-    }
-    return new Statistics(
-        bounds != null,
-        bounds,
-        stored.isSetNull_count() ? stored.null_count : Statistics.UNKNOWN_COUNT,
-        stored.isSetNan_count() ? stored.nan_count : Statistics.UNKNOWN_COUNT);
-  }
-
-  private static Exactness exactness(boolean stated, boolean exact) {
-    return !stated ? Exactness.UNSTATED : exact ? Exactness.EXACT : Exactness.INEXACT;
-  }
-
-  private static ChunkExtras extras(ColumnMetaData meta) {
-    org.apache.parquet.format.SizeStatistics sizes = meta.size_statistics;
-    org.apache.parquet.format.GeospatialStatistics geo = meta.geospatial_statistics;
-    return new ChunkExtras(
-        sizes == null
-            ? null
-            : new SizeStatistics(
-                sizes.isSetUnencoded_byte_array_data_bytes()
-                    ? sizes.unencoded_byte_array_data_bytes
-                    : Statistics.UNKNOWN_COUNT,
-                orEmpty(sizes.repetition_level_histogram),
-                orEmpty(sizes.definition_level_histogram)),
-        geo == null
-            ? null
-            : new GeospatialStatistics(
-                geo.bbox == null ? null : box(geo.bbox), orEmpty(geo.geospatial_types)),
-        keyValues(meta.key_value_metadata));
-  }
-
-  private static GeospatialStatistics.Box box(BoundingBox box) {
-    return new GeospatialStatistics.Box(
-        new Extent(box.xmin, box.xmax),
-        new Extent(box.ymin, box.ymax),
-        box.isSetZmin() && box.isSetZmax() ? new Extent(box.zmin, box.zmax) : null,
-        box.isSetMmin() && box.isSetMmax() ? new Extent(box.mmin, box.mmax) : null);
-  }
-
-  private static Map<String, @Nullable String> keyValues(@Nullable List<KeyValue> pairs) {
-    if (pairs == null) {
-      return Collections.emptyMap();
-    }
+  static Map<String, @Nullable String> keyValues(WireReader in) throws InvalidParquetException {
     Map<String, @Nullable String> map = new LinkedHashMap<>();
-    for (KeyValue pair : pairs) {
-      map.put(pair.key, pair.value);
+    for (int left = in.list(); left > 0; left--) {
+      String name = null;
+      String value = null;
+      for (int key = in.next(0); key != 0; key = in.next(key)) {
+        switch (key) {
+          case 1 << 4 | BINARY -> name = in.string();
+          case 2 << 4 | BINARY -> value = in.string();
+          default -> in.skip();
+        }
+      }
+      map.put(in.require(name), value);
     }
     return Collections.unmodifiableMap(map);
   }
 
-  /** A copy, so that a bound does not keep the whole file in memory. */
-  static byte[] bytes(ByteBuffer buffer) {
-    int start = buffer.arrayOffset() + buffer.position();
-    return Arrays.copyOfRange(buffer.array(), start, start + buffer.remaining());
-  }
-
-  private static <T> List<T> orEmpty(@Nullable List<T> list) {
-    return list == null ? List.of() : list;
-  }
-
-  private static InvalidParquetException invalid(Column column, String fault) {
-    return new InvalidParquetException("column '" + column + "': " + fault);
+  private static List<ColumnOrder> columnOrders(WireReader in) throws InvalidParquetException {
+    List<ColumnOrder> orders = new ArrayList<>();
+    for (int left = in.list(); left > 0; left--) {
+      ColumnOrder order = ColumnOrder.UNKNOWN;
+      for (int key = in.next(0); key != 0; key = in.next(key)) {
+        order =
+            key == (1 << 4 | STRUCT)
+                ? ColumnOrder.TYPE_DEFINED
+                : key == (2 << 4 | STRUCT) ? ColumnOrder.IEEE_754_TOTAL : ColumnOrder.UNKNOWN;
+        in.skip();
+      }
+      orders.add(order);
+    }
+    return orders;
   }
 }
