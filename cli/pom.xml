@@ -40,6 +40,19 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.dovetail</groupId>
+      <artifactId>dovetail-table-iceberg</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.dovetail</groupId>
+      <artifactId>dovetail-tpcds-gen</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -91,6 +104,37 @@
                     <exclude>META-INF/DEPENDENCIES</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>**/module-info.class</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <!-- Only file systems are used: none of YARN's protocols, and no servers, ZooKeeper or shell. -->
+                  <artifact>org.apache.hadoop:hadoop-client-*</artifact>
+                  <excludes>
+                    <exclude>org/apache/hadoop/yarn/api/**</exclude>
+                    <exclude>org/apache/hadoop/yarn/client/**</exclude>
+                    <exclude>org/apache/hadoop/yarn/proto/**</exclude>
+                    <exclude>org/apache/hadoop/yarn/server/**</exclude>
+                    <exclude>org/apache/hadoop/yarn/webapp/**</exclude>
+                    <exclude>org/apache/hadoop/yarn/logaggregation/**</exclude>
+                    <exclude>org/apache/hadoop/yarn/util/**</exclude>
+                    <exclude>org/apache/hadoop/mapreduce/v2/**</exclude>
+                    <exclude>META-INF/services/*.jetty.*</exclude>
+                    <exclude>org/apache/hadoop/shaded/org/apache/curator/**</exclude>
+                    <exclude>org/apache/hadoop/shaded/org/apache/commons/math3/**</exclude>
+                    <exclude>org/apache/hadoop/shaded/org/eclipse/jetty/**</exclude>
+                    <exclude>org/apache/hadoop/shaded/com/sun/jersey/**</exclude>
+                    <exclude>org/apache/hadoop/shaded/org/jline/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <!-- SQLite for x86-64 and AArch64, on Linux, macOS and Windows. -->
+                  <artifact>org.xerial:sqlite-jdbc</artifact>
+                  <excludes>
+                    <exclude>org/sqlite/native/FreeBSD/**</exclude>
+                    <exclude>org/sqlite/native/*/x86/**</exclude>
+                    <exclude>org/sqlite/native/*/arm*/**</exclude>
+                    <exclude>org/sqlite/native/*/ppc64/**</exclude>
+                    <exclude>org/sqlite/native/*/riscv64/**</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -8,9 +8,11 @@ import java.util.stream.Stream;
 
 /** The commands. Only the one that is called gets loaded, since picocli's reflection is slow. */
 enum Commands {
-  COMPACT("Merge small Parquet files into large ones"),
+  COMPACT("Merge small Parquet files into large ones, in folders or an Iceberg table"),
   INSPECT("Show where the bytes are and what is wrong with the layout"),
-  VERIFY("Check that two sets of files hold the same rows");
+  VERIFY("Check that two sets of files hold the same rows"),
+  GENERATE("Write TPC-DS store_sales as a folder or a table"),
+  DEMO("Generate a table of small files, compact it and check the result");
 
   private final String summary;
 
@@ -23,6 +25,8 @@ enum Commands {
       case COMPACT -> new CompactCommand();
       case INSPECT -> new InspectCommand();
       case VERIFY -> new VerifyCommand();
+      case GENERATE -> new GenerateCommand();
+      case DEMO -> new DemoCommand();
     };
   }
 

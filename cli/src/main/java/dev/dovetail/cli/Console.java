@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
@@ -18,6 +19,7 @@ final class Console {
   private final PrintWriter out;
   private final PrintWriter err;
   private final boolean terminal;
+  private final List<String> secrets = new ArrayList<>();
 
   /** Writes the fields of one JSON object. */
   interface JsonFields {
@@ -78,16 +80,26 @@ final class Console {
     json.writeArray(values.toArray(String[]::new), 0, values.size());
   }
 
+  /** Keeps a secret out of errors, whose wording may be a library's. */
+  void hide(String secret) {
+    if (!secret.isEmpty()) {
+      secrets.add(secret);
+    }
+  }
+
+  private String withoutSecrets(String text) {
+    return secrets.stream().reduce(text, (safe, secret) -> safe.replace(secret, "***"));
+  }
+
   void error(String message) {
     out.flush();
-    err.println("dovetail: " + Text.printable(message));
+    err.println("dovetail: " + Text.printable(withoutSecrets(message)));
   }
 
   void stackTrace(Throwable thrown) {
     StringWriter trace = new StringWriter();
     thrown.printStackTrace(new PrintWriter(trace));
-    trace
-        .toString()
+    withoutSecrets(trace.toString())
         .lines()
         .forEach(line -> err.println(Text.printable(line.replace("\t", "    "))));
   }

@@ -8,6 +8,7 @@ final class ExitStatus {
   static final int FAILED = 1;
 
   static final int USAGE = 2;
+  static final int COMMIT_UNKNOWN = 4;
   static final int DIFFERENT = 5;
 
   private ExitStatus() {}

@@ -50,6 +50,14 @@ final class FolderOptions {
           "Merge files whose schemas differ: missing columns become null, and types widen.")
   private boolean mergeSchemas;
 
+  boolean isGiven() {
+    return !inputs.isEmpty()
+        || output != null
+        || !dropColumns.isEmpty()
+        || !bloomFilters.isEmpty()
+        || mergeSchemas;
+  }
+
   Compaction plan(RewriteOptions rewrite, boolean verify) throws IOException {
     if (inputs.isEmpty()) {
       throw new IllegalArgumentException(

@@ -51,6 +51,24 @@ class PackagedJarIT {
   }
 
   @Test
+  void theDemoRunsWithNoWarningAndLeavesNothing(@TempDir Path temporary) throws IOException {
+    Outcome run =
+        Outcome.of(
+                java(
+                    "-Djava.io.tmpdir=" + temporary,
+                    "-jar",
+                    JAR,
+                    "demo",
+                    "--rows",
+                    "6K",
+                    "--files",
+                    6))
+            .succeeds();
+    assertThat(run.out()).contains("Compacted 6 files into 1", "Both times: 6,000 rows");
+    assertThat(temporary).isEmptyDirectory();
+  }
+
+  @Test
   void plainFilesLoadNoHadoopOrIcebergClass(@TempDir Path logs) throws IOException {
     Path log = logs.resolve("classes.log");
     Outcome.of(

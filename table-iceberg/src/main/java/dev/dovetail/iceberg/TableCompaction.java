@@ -7,8 +7,8 @@ import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.RewriteEngine;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.iceberg.internal.FilePlanner;
-import dev.dovetail.iceberg.internal.GroupRewrite;
 import dev.dovetail.iceberg.internal.NanCounts;
+import dev.dovetail.iceberg.internal.PlannedGroup;
 import dev.dovetail.iceberg.internal.RewriteCommit;
 import dev.dovetail.iceberg.internal.RewriteOptions;
 import dev.dovetail.iceberg.internal.TableShape;
@@ -77,7 +77,7 @@ public final class TableCompaction {
 
   /** The files that one snapshot offers for rewriting. Execute it at most once. */
   public final class Plan {
-    private final List<GroupRewrite> groups = new ArrayList<>();
+    private final List<PlannedGroup> groups = new ArrayList<>();
     private final CompactionResult leftAlone;
     private final @Nullable RewriteCommit commit;
 
@@ -93,8 +93,8 @@ public final class TableCompaction {
         commit = new RewriteCommit(table, start, parsed.useStartingSequenceNumber());
         List<RewriteFileGroup> planned = planner.groups();
         if (!planned.isEmpty()) {
-          GroupRewrite.Job job =
-              new GroupRewrite.Job(
+          PlannedGroup.Job job =
+              new PlannedGroup.Job(
                   table,
                   new TableShape(table),
                   write,
@@ -102,21 +102,21 @@ public final class TableCompaction {
                   planner.goal(),
                   commit.operationId(),
                   verify);
-          planned.forEach(group -> groups.add(new GroupRewrite(job, group)));
+          planned.forEach(group -> groups.add(new PlannedGroup(job, group)));
         }
       }
       leftAlone = CompactionResult.skipping(planner.skipped());
     }
 
     public long inputBytes() {
-      return groups.stream().mapToLong(GroupRewrite::inputBytes).sum();
+      return groups.stream().mapToLong(PlannedGroup::inputBytes).sum();
     }
 
     /** What {@link #execute} would do, going by the files' footers. Nothing is written. */
     public CompactionResult estimate() throws IOException {
       List<CompactionResult> parts = new ArrayList<>(List.of(leftAlone));
       try (RewriteEngine engine = RewriteEngine.start(engineOptions)) {
-        for (GroupRewrite group : groups) {
+        for (PlannedGroup group : groups) {
           parts.add(group.estimate(engine));
         }
       }
@@ -129,10 +129,10 @@ public final class TableCompaction {
 
     /** Rewrites every group and commits those that improved. If none did, there is no snapshot. */
     public CompactionResult execute(ProgressListener progress) throws IOException {
-      List<GroupRewrite.Outcome> outcomes = rewrite(progress);
+      List<PlannedGroup.Outcome> outcomes = rewrite(progress);
       List<CompactionResult> parts = new ArrayList<>(List.of(leftAlone));
       List<RewriteFileGroup> replacements = new ArrayList<>();
-      for (GroupRewrite.Outcome outcome : outcomes) {
+      for (PlannedGroup.Outcome outcome : outcomes) {
         parts.add(outcome.result());
         outcome.replacement().ifPresent(replacements::add);
       }
@@ -142,11 +142,11 @@ public final class TableCompaction {
           : result.withSnapshotIds(commit.apply(replacements));
     }
 
-    private List<GroupRewrite.Outcome> rewrite(ProgressListener progress) throws IOException {
+    private List<PlannedGroup.Outcome> rewrite(ProgressListener progress) throws IOException {
       List<FileGroup> inOrder = new ArrayList<>();
-      IdentityHashMap<FileGroup, GroupRewrite.Opened> owners = new IdentityHashMap<>();
-      for (GroupRewrite group : groups) {
-        GroupRewrite.Opened opened = group.open();
+      IdentityHashMap<FileGroup, PlannedGroup.Opened> owners = new IdentityHashMap<>();
+      for (PlannedGroup group : groups) {
+        PlannedGroup.Opened opened = group.open();
         inOrder.add(opened.files());
         owners.put(opened.files(), opened);
       }

@@ -35,7 +35,7 @@ import org.apache.iceberg.io.OutputFileFactory;
 import org.apache.iceberg.util.DataFileSet;
 
 /** One planned group of a partition's files, on its way through the engine to a replacement. */
-public final class GroupRewrite {
+public final class PlannedGroup {
   private static final String NO_GAIN = "rewriting it would not improve the file sizes";
 
   /** What all groups of a run share. */
@@ -55,7 +55,7 @@ public final class GroupRewrite {
   private final RewriteFileGroup planned;
   private final StructLike partition;
 
-  public GroupRewrite(Job job, RewriteFileGroup planned) {
+  public PlannedGroup(Job job, RewriteFileGroup planned) {
     this.job = job;
     this.planned = planned;
     this.partition = planned.fileScanTasks().get(0).file().partition();
