@@ -25,6 +25,8 @@
     <module>verify</module>
     <module>tpcds-gen</module>
     <module>cli</module>
+    <module>bench/spark-classpath</module>
+    <module>bench</module>
   </modules>
 
   <properties>
