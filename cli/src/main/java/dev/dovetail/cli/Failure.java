@@ -55,6 +55,9 @@ record Failure(int status, String message) {
     if (thrown instanceof FileSystemException file && file.getReason() == null) {
       return failed(text(file) + ": " + reason(file));
     }
+    if (thrown instanceof IOException && text(thrown).endsWith("No space left on device")) {
+      return failed(text(thrown) + "; make room for the output, or put it on another disk");
+    }
     return failed(
         thrown instanceof IOException
             ? text(thrown)

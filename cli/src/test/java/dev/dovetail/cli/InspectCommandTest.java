@@ -80,6 +80,19 @@ class InspectCommandTest {
   }
 
   @Test
+  void smallFilesThatMustStayApartAreNoFinding() throws IOException {
+    String date = "select date '2020-01-01' d";
+    String spark = ", kv_metadata {'org.apache.spark.version': '%s'}";
+    DuckDb.write(folder.resolve("calendars/0.parquet"), date, spark.replace("%s", "2.4.8"));
+    DuckDb.write(folder.resolve("calendars/1.parquet"), date, spark.replace("%s", "3.5.0"));
+    DuckDb.write(folder.resolve("buckets/part-0_00000.c000.parquet"), date, "");
+    DuckDb.write(folder.resolve("buckets/part-0_00001.c000.parquet"), date, "");
+    assertThat(kinds(inspect(folder))).doesNotContain("small_files");
+    DuckDb.write(folder.resolve("buckets/part-1_00001.c000.parquet"), date, "");
+    assertThat(inspect(folder).at("/findings/0/files")).hasSize(2);
+  }
+
+  @Test
   void aTablesFolderGetsNoCommand() throws IOException {
     Path in = DuckDb.smallFiles(folder.resolve("in"));
     Files.writeString(

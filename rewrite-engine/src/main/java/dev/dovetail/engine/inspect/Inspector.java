@@ -1,8 +1,12 @@
 package dev.dovetail.engine.inspect;
 
+import dev.dovetail.engine.Admission;
 import dev.dovetail.engine.CompactionResult;
+import dev.dovetail.engine.OutputShape;
 import dev.dovetail.engine.WriteOptions;
+import dev.dovetail.engine.folder.internal.ColumnChanges;
 import dev.dovetail.engine.folder.internal.FileNames;
+import dev.dovetail.engine.folder.internal.FolderPolicy;
 import dev.dovetail.engine.folder.internal.schema.Node;
 import dev.dovetail.engine.folder.internal.schema.SchemaUnion;
 import dev.dovetail.engine.inspect.Finding.Kind;
@@ -14,6 +18,7 @@ import dev.dovetail.format.meta.Codec;
 import dev.dovetail.format.meta.Footer;
 import dev.dovetail.format.meta.RowGroup;
 import dev.dovetail.format.read.ParquetFile;
+import dev.dovetail.format.schema.PhysicalType;
 import dev.dovetail.format.schema.Schema;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -27,11 +32,9 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Takes in footers a folder at a time, and keeps only sums and the names of files at fault. */
 final class Inspector {
@@ -43,6 +46,9 @@ final class Inspector {
   private static final long SMALL_ROW_GROUP = DEFAULTS.rowGroupSize() / 4;
   private static final int FOOTERS_HELD = 32;
 
+  private final FolderPolicy policy =
+      new FolderPolicy(new ColumnChanges(List.of(), List.of(), false));
+  private final Map<MergeKey, MergeKey> mergeKeys = new HashMap<>();
   private final List<FileSummary> files = new ArrayList<>();
   private final Map<List<Object>, ColumnTally> columns = new LinkedHashMap<>();
   private final Map<Schema, KnownSchema> schemas = new HashMap<>();
@@ -57,12 +63,17 @@ final class Inspector {
   /** The shape is a position in {@link #shapes}. */
   private record KnownSchema(int shape, List<ColumnTally> columns) {}
 
-  private record Opened(
-      LocalSourceFile file, @Nullable Footer footer, @Nullable IOException failure) {}
+  private sealed interface Opened {
+    record Admitted(LocalSourceFile source, ParquetFile file, OutputShape shape)
+        implements Opened {}
 
-  /** A file, and what decides which others it can be merged with. */
-  private record Member(
-      FileSummary file, KnownSchema schema, String bucket, Set<String> calendarKeys) {}
+    record Refused(Finding finding) implements Opened {}
+  }
+
+  /** Files are merged only with those whose key is equal. */
+  private record MergeKey(OutputShape shape, String bucket, boolean int96ByParquetMr) {}
+
+  private record Member(FileSummary file, KnownSchema schema, MergeKey key) {}
 
   void noteTable(String refusal) {
     findings.add(new Finding(Kind.TABLE_FOLDER, refusal, List.of(), null));
@@ -76,11 +87,11 @@ final class Inspector {
       }
       List<LocalSourceFile> batch =
           sources.subList(from, Math.min(sources.size(), from + FOOTERS_HELD));
-      for (Opened opened : batch.parallelStream().map(Inspector::open).toList()) {
-        if (opened.footer() != null) {
-          members.add(add(opened.file(), opened.footer()));
-        } else {
-          noteFailure(opened.file(), Objects.requireNonNull(opened.failure()));
+      for (Opened opened : batch.parallelStream().map(this::open).toList()) {
+        if (opened instanceof Opened.Admitted admitted) {
+          members.add(add(admitted));
+        } else if (opened instanceof Opened.Refused refused) {
+          findings.add(refused.finding());
         }
       }
     }
@@ -92,35 +103,40 @@ final class Inspector {
     }
   }
 
-  private static Opened open(LocalSourceFile file) {
+  /** Asks a compaction's own policy, so that the findings say what it would do. */
+  private Opened open(LocalSourceFile source) {
     try {
-      return new Opened(file, ParquetFile.open(file).footer(), null);
+      ParquetFile file = ParquetFile.open(source);
+      Admission admission = policy.admit(file);
+      return admission instanceof Admission.Rewrite rewrite
+          ? new Opened.Admitted(source, file, rewrite.shape())
+          : unsupported(source, ((Admission.Skip) admission).reason());
+    } catch (UnsupportedParquetException e) {
+      return unsupported(source, e.reason());
+    } catch (AccessDeniedException e) {
+      return refused(Kind.UNREADABLE_FILE, source, source.name() + ": permission denied");
     } catch (IOException e) {
-      return new Opened(file, null, e);
+      return refused(
+          Kind.UNREADABLE_FILE,
+          source,
+          e.getMessage() + "; repair it or move it away before compacting");
     }
   }
 
-  private void noteFailure(SourceFile file, IOException failure) {
-    String message =
-        failure instanceof AccessDeniedException
-            ? file.name() + ": permission denied"
-            : String.valueOf(failure.getMessage());
-    findings.add(
-        failure instanceof UnsupportedParquetException
-            ? new Finding(
-                Kind.UNSUPPORTED_FILE,
-                message + "; a compaction copies it unchanged",
-                List.of(file.name()),
-                null)
-            : new Finding(
-                Kind.UNREADABLE_FILE,
-                message + "; move it away or repair it before compacting",
-                List.of(file.name()),
-                null));
+  private static Opened unsupported(SourceFile file, String reason) {
+    return refused(
+        Kind.UNSUPPORTED_FILE,
+        file,
+        file.name() + ": " + reason + "; a compaction copies it unchanged");
   }
 
-  private Member add(LocalSourceFile source, Footer footer) {
-    FileSummary file = FileSummary.of(source, footer);
+  private static Opened refused(Kind kind, SourceFile file, String message) {
+    return new Opened.Refused(new Finding(kind, message, List.of(file.name()), null));
+  }
+
+  private Member add(Opened.Admitted admitted) {
+    Footer footer = admitted.file().footer();
+    FileSummary file = FileSummary.of(admitted.source(), footer);
     files.add(file);
     KnownSchema schema = schemas.computeIfAbsent(footer.schema(), this::learn);
     Set<Kind> faults = EnumSet.noneOf(Kind.class);
@@ -132,18 +148,21 @@ final class Inspector {
     if (file.rowGroups().stream().filter(group -> group.bytes() < SMALL_ROW_GROUP).count() > 1) {
       faults.add(Kind.SMALL_ROW_GROUPS);
     }
-    Set<String> calendarKeys =
-        footer.keyValues().keySet().stream()
-            .filter(key -> key.startsWith("org.apache.spark.legacy"))
-            .collect(Collectors.toUnmodifiableSet());
-    Member member =
-        new Member(
-            file,
-            schema,
-            FileNames.bucketSuffix(String.valueOf(source.path().getFileName())),
-            calendarKeys);
+    Member member = new Member(file, schema, mergeKey(admitted));
     faults.forEach(kind -> blame(kind, List.of(member)));
     return member;
+  }
+
+  private MergeKey mergeKey(Opened.Admitted admitted) {
+    boolean int96 =
+        admitted.shape().schema().columns().stream()
+            .anyMatch(column -> column.type() == PhysicalType.INT96);
+    String bucket = FileNames.bucketSuffix(String.valueOf(admitted.source().path().getFileName()));
+    // One instance for each, since a shape may hold a file's footer keys.
+    return mergeKeys.computeIfAbsent(
+        new MergeKey(
+            admitted.shape(), bucket, int96 && admitted.file().trust().hasParquetMrPrefix()),
+        key -> key);
   }
 
   private void addChunk(ChunkMetadata chunk, ColumnTally column, Set<Kind> faults) {
@@ -185,11 +204,7 @@ final class Inspector {
   private void findSmallFiles(List<Member> members) {
     members.stream()
         .filter(member -> member.file().bytes() < SMALL_FILE)
-        .collect(
-            Collectors.groupingBy(
-                member -> List.of(member.schema().shape(), member.bucket(), member.calendarKeys()),
-                LinkedHashMap::new,
-                Collectors.toList()))
+        .collect(Collectors.groupingBy(Member::key, LinkedHashMap::new, Collectors.toList()))
         .values()
         .stream()
         .filter(alike -> alike.size() > 1)

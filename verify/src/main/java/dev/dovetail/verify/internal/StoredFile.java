@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.SemanticVersion;
 import org.apache.parquet.VersionParser;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReader;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A file whose footer parquet-java has read. It holds no open handle. */
 final class StoredFile {
+  private static final int LONGEST_DICTIONARY_HEADER = 100;
   private static final ParquetReadOptions OPTIONS =
       ParquetReadOptions.builder(new PlainParquetConfiguration())
           .withCodecFactory(new PageCodecs())
@@ -107,7 +109,7 @@ final class StoredFile {
     }
     BlockMetaData alone = new BlockMetaData();
     alone.setRowCount(block.getRowCount());
-    alone.addColumn(chunk);
+    alone.addColumn(mayUnderstateSize() ? lengthened(chunk) : chunk);
     MessageType schema = schemaOf(leaf);
     ColumnDescriptor column = schema.getColumns().get(0);
     FileMetaData header =
@@ -124,6 +126,34 @@ final class StoredFile {
           new ChunkPages(reader.readRowGroup(0).getPageReader(column), chunk.getCodec());
       return new ColumnReaderImpl(column, pages, new PrimitiveConverter() {}, writer);
     }
+  }
+
+  /** parquet-mr before 1.2.9 left the dictionary page's header out of a chunk's size. */
+  private boolean mayUnderstateSize() {
+    return writer == null
+        || (writer.application.equals("parquet-mr")
+            && (!writer.hasSemanticVersion()
+                || writer.getSemanticVersion().compareTo(new SemanticVersion(1, 2, 9)) < 0));
+  }
+
+  /** parquet-java's own way of reading on past such a chunk's end gives wrong values. */
+  private ColumnChunkMetaData lengthened(ColumnChunkMetaData chunk) {
+    long size =
+        Math.min(
+            chunk.getTotalSize() + LONGEST_DICTIONARY_HEADER,
+            input.getLength() - chunk.getStartingPos());
+    return ColumnChunkMetaData.get(
+        chunk.getPath(),
+        chunk.getPrimitiveType(),
+        chunk.getCodec(),
+        chunk.getEncodingStats(),
+        chunk.getEncodings(),
+        chunk.getStatistics(),
+        chunk.getFirstDataPageOffset(),
+        chunk.getDictionaryPageOffset(),
+        chunk.getValueCount(),
+        size,
+        chunk.getTotalUncompressedSize());
   }
 
   private static MessageType schemaOf(Leaf leaf) {
