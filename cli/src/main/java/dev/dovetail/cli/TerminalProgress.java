@@ -21,6 +21,7 @@ final class TerminalProgress implements Progress {
             .setUnit(" MiB", 1 << 20)
             .setStyle(ProgressBarStyle.ASCII)
             .setUpdateIntervalMillis(REDRAW_MILLIS)
+            .continuousUpdate()
             .setConsumer(new Line(terminal))
             .build();
   }
