@@ -67,7 +67,7 @@ public final class WriterTrust {
 
   /** Whether a DELTA_BYTE_ARRAY page may depend on the one before it (PARQUET-246). */
   boolean mayChainDeltaPages() {
-    return application.isEmpty() || before(PARQUET_MR, 1, 8, 0);
+    return (isUnversioned() && !isPolars()) || before(PARQUET_MR, 1, 8, 0);
   }
 
   /** Whether V2 pages are compressed whatever their header says (ARROW-17100). */

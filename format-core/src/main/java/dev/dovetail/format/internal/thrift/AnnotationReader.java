@@ -6,6 +6,7 @@ import dev.dovetail.format.schema.LogicalType.Simple;
 import dev.dovetail.format.schema.LogicalType.Unit;
 import dev.dovetail.format.schema.Repetition;
 import java.util.UUID;
+import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.GeographyType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TimeUnit;
@@ -17,7 +18,8 @@ final class AnnotationReader {
 
   static LogicalType read(SchemaElement element, LogicalType parent)
       throws UnsupportedParquetException {
-    if (element.isSetLogicalType()) {
+    // INTERVAL has no logical type, and parquet-java writes UNKNOWN in its place.
+    if (element.isSetLogicalType() && element.converted_type != ConvertedType.INTERVAL) {
       return fromLogical(element);
     }
     return element.isSetConverted_type() ? fromConverted(element, parent) : Simple.NONE;
