@@ -8,6 +8,7 @@ import dev.dovetail.format.meta.Encoding;
 import dev.dovetail.format.read.InputChunk;
 import dev.dovetail.format.read.InputRowGroup;
 import dev.dovetail.format.schema.Column;
+import dev.dovetail.format.schema.LogicalType;
 import dev.dovetail.format.spi.ChunkFormat;
 import dev.dovetail.format.spi.ChunkPlan;
 import dev.dovetail.format.spi.Piece;
@@ -92,6 +93,11 @@ final class ChunkPlanner {
     return Stream.concat(READ_BY_SPARK.stream(), options.extraEncodings().stream().sorted())
         .distinct()
         .filter(encoding -> encoding.appliesTo(column.type()) && format.allows(encoding))
+        // DuckDB refuses this encoding for decimals.
+        .filter(
+            encoding ->
+                encoding != Encoding.DELTA_LENGTH_BYTE_ARRAY
+                    || !(column.leaf().logicalType() instanceof LogicalType.Decimal))
         .map(format::withForcedEncoding)
         .toList();
   }
