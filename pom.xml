@@ -23,6 +23,9 @@
     <module>rewrite-engine</module>
     <module>table-iceberg</module>
     <module>verify</module>
+    <module>rewriter-contract</module>
+    <module>product-tests</module>
+    <module>spark-tests</module>
     <module>tpcds-gen</module>
     <module>cli</module>
     <module>bench/spark-classpath</module>
@@ -65,6 +68,11 @@
       <dependency>
         <groupId>dev.dovetail</groupId>
         <artifactId>dovetail-rewrite-row</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dovetail</groupId>
+        <artifactId>dovetail-rewriter-contract</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

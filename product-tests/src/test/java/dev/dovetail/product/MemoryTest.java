@@ -1,0 +1,87 @@
+package dev.dovetail.product;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dovetail.contract.internal.data.Dice;
+import dev.dovetail.contract.internal.data.Table;
+import dev.dovetail.contract.internal.io.DuckDb;
+import dev.dovetail.contract.internal.io.InputFormat;
+import dev.dovetail.product.support.ChildJvm;
+import dev.dovetail.product.support.CompactionTest;
+import dev.dovetail.product.support.Output;
+import dev.dovetail.product.support.Route;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Inputs several times the size of the heap are compacted within a third of it. */
+class MemoryTest extends CompactionTest {
+  private static final String FIELDS =
+      "required int64 id; optional binary kind (STRING); optional binary payload;";
+
+  private final Dice dice = new Dice(1);
+
+  private Table rows(int count, int payload) {
+    return Table.flat(
+        FIELDS,
+        count,
+        (row, column) ->
+            column == 0
+                ? (Object) (long) row
+                : column == 1 ? "kind " + row % 30 : dice.bytes(payload));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"COPY", "MERGE_AND_RECOMPRESS", "DECODE"})
+  void manyFiles(Route route) throws Exception {
+    link(add(rows(500, 400)), 800);
+    assertFits(route);
+  }
+
+  @Test
+  void manyTinyFilesWhoseFootersAloneExceedTheHeap() throws Exception {
+    String fields =
+        "required int64 id;"
+            + IntStream.range(0, 60)
+                .mapToObj(i -> "optional int64 column" + i + ";")
+                .collect(Collectors.joining());
+    link(add(Table.flat(fields, 5, (row, column) -> (long) row)), 3000);
+    assertFits(Route.MERGE);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"RECOMPRESS", "DECODE"})
+  void oneRowGroupLargerThanTheHeap(Route route) throws Exception {
+    add(
+        rows(16_000, 4000),
+        InputFormat.USUAL
+            .withRows(200, Integer.MAX_VALUE)
+            .withCodec(CompressionCodecName.UNCOMPRESSED));
+    assertFits(route);
+  }
+
+  private void link(Path file, int times) throws IOException {
+    for (int i = 0; i < times; i++) {
+      Files.createLink(nextInput(), file);
+    }
+  }
+
+  private void assertFits(Route route) throws Exception {
+    ChildJvm.Exit exit =
+        ChildJvm.compact(
+            folder.resolve("in"), outputFolder(), route, null, "-Xmx48m", "-Dmemory=" + (16 << 20));
+    assertThat(exit.status()).as(exit.printed()).isZero();
+    try (DuckDb duckDb = new DuckDb()) {
+      String digest = "SELECT [count(*) * %d, sum(hash(t)) * %1$d]::VARCHAR FROM %s t";
+      assertThat(duckDb.query(digest.formatted(1, DuckDb.scan(Output.dataFiles(outputFolder())))))
+          .isEqualTo(
+              duckDb.query(digest.formatted(inputs.size(), DuckDb.scan(inputs.subList(0, 1)))));
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.dovetail.product.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dovetail.engine.CompactionResult;
+import dev.dovetail.engine.EngineOptions;
+import dev.dovetail.engine.folder.FolderCompaction;
+import dev.dovetail.format.spi.FileRewriter;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.TreeSet;
+
+/** Compacts a folder in a JVM of its own, with a chosen heap and class path. */
+public final class ChildJvm {
+  private ChildJvm() {}
+
+  /** The exit status, and what was printed: the tiers that took part, or the error. */
+  public record Exit(int status, String printed) {}
+
+  /** The JVM flags come first. {@code absentTier} is left off the class path unless it is null. */
+  public static Exit compact(
+      Path input, Path output, Route route, String absentTier, String... flags) throws Exception {
+    List<String> classPath =
+        new ArrayList<>(
+            List.of(System.getProperty("java.class.path").split(File.pathSeparator, -1)));
+    for (FileRewriter rewriter : ServiceLoader.load(FileRewriter.class)) {
+      if (rewriter.name().equals(absentTier)) {
+        Path jar =
+            Path.of(
+                rewriter.getClass().getProtectionDomain().getCodeSource().getLocation().toURI());
+        assertThat(classPath.removeIf(entry -> Path.of(entry).equals(jar))).isTrue();
+      }
+    }
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+ExitOnOutOfMemoryError"));
+    command.addAll(List.of(flags));
+    command.addAll(
+        List.of(
+            "-cp",
+            String.join(File.pathSeparator, classPath),
+            ChildJvm.class.getName(),
+            input.toString(),
+            output.toString(),
+            route.name()));
+    Path log = Files.createTempFile(output.getParent(), "child", ".log");
+    Process process =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    try {
+      return new Exit(process.waitFor(), Files.readString(log).strip());
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+
+  /**
+   * The system properties {@code memory} and {@code mergeSchemas} set the budget and merge schemas.
+   */
+  public static void main(String[] arguments) throws IOException {
+    Route route = Route.valueOf(arguments[2]);
+    EngineOptions engine =
+        route.engine().withThreads(4).withMemory(Long.getLong("memory", route.engine().memory()));
+    CompactionResult result =
+        FolderCompaction.builder(List.of(Path.of(arguments[0])), Path.of(arguments[1]))
+            .write(route.write().build())
+            .engine(engine)
+            .mergeSchemas(Boolean.getBoolean("mergeSchemas"))
+            .build()
+            .plan()
+            .execute();
+    System.out.println(new TreeSet<>(new Output(result, List.of()).tiers()));
+  }
+}
