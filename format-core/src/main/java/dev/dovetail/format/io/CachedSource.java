@@ -1,7 +1,7 @@
 package dev.dovetail.format.io;
 
 import java.io.IOException;
-import java.nio.channels.WritableByteChannel;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -117,8 +117,8 @@ public final class CachedSource implements ByteSource {
   }
 
   @Override
-  public boolean transferTo(ByteRange range, WritableByteChannel channel) throws IOException {
-    return handle().transferTo(range, channel);
+  public void read(long position, ByteBuffer into) throws IOException {
+    handle().read(position, into);
   }
 
   private synchronized ByteSource handle() throws IOException {

@@ -3,7 +3,6 @@ package dev.dovetail.format.io;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -53,26 +52,21 @@ public record LocalSourceFile(Path path, long length, FileTime modified) impleme
 
     @Override
     public void read(long position, byte[] into, int offset, int count) throws IOException {
-      for (int done = 0; done < count; ) {
-        ByteBuffer step = ByteBuffer.wrap(into, offset + done, Math.min(READ_STEP, count - done));
-        int read = channel.read(step, position + done);
-        if (read < 0) {
-          throw changed();
-        }
-        done += read;
+      for (int done = 0; done < count; done += READ_STEP) {
+        read(
+            position + done,
+            ByteBuffer.wrap(into, offset + done, Math.min(READ_STEP, count - done)));
       }
     }
 
     @Override
-    public boolean transferTo(ByteRange range, WritableByteChannel target) throws IOException {
-      for (long at = range.offset(); at < range.end(); ) {
-        long sent = channel.transferTo(at, range.end() - at, target);
-        if (sent == 0 && channel.size() < range.end()) {
+    public void read(long position, ByteBuffer into) throws IOException {
+      long shift = position - into.position();
+      while (into.hasRemaining()) {
+        if (channel.read(into, shift + into.position()) < 0) {
           throw changed();
         }
-        at += sent;
       }
-      return true;
     }
 
     @Override

@@ -4,7 +4,9 @@ import dev.dovetail.format.InvalidParquetException;
 import dev.dovetail.format.io.ByteBuilder;
 import dev.dovetail.format.io.CachedSource;
 import dev.dovetail.format.meta.ChunkMetadata;
+import dev.dovetail.format.meta.PageHeader;
 import dev.dovetail.format.meta.PageType;
+import dev.dovetail.format.meta.SizeStatistics;
 import dev.dovetail.format.meta.Statistics;
 import dev.dovetail.format.schema.Column;
 import java.io.IOException;
@@ -97,6 +99,23 @@ public final class InputChunk {
       layout = ChunkLayout.ofFooter(metadata, column, file().trust());
     }
     return layout;
+  }
+
+  /**
+   * About the bytes of a chunk of byte arrays once decoded; for other types, the number of values.
+   */
+  public long decodedSize() {
+    SizeStatistics sizes = metadata.extras().sizes();
+    long bytes = 0;
+    if (column.width() == 0 && sizes != null && sizes.unencodedBytes() >= 0) {
+      bytes = sizes.unencodedBytes();
+    } else if (column.width() == 0) {
+      PageHeader entries = dictionaryPage == null ? null : dictionaryPage.header();
+      long perId =
+          entries == null ? 0 : entries.uncompressedSize() / Math.max(1, entries.valueCount());
+      bytes = metadata.uncompressedSize() + layout().dictionaryValues() * perId;
+    }
+    return Math.max(bytes, metadata.valueCount());
   }
 
   public @Nullable StoredPage dictionaryPage() {

@@ -127,7 +127,7 @@ final class ChunkPages {
     uncompressedSize += (long) page.headerLength() + page.header().uncompressedSize();
     tally(page.header());
     for (Segment segment : page.segments()) {
-      append(segment, segments);
+      segment.appendTo(segments);
     }
   }
 
@@ -141,15 +141,6 @@ final class ChunkPages {
       }
     }
     counts.add(new ChunkMetadata.PageCount(header.type(), header.encoding(), 1));
-  }
-
-  private static void append(Segment segment, List<Segment> to) {
-    Segment joined = to.isEmpty() ? null : to.get(to.size() - 1).join(segment);
-    if (joined == null) {
-      to.add(segment);
-    } else {
-      to.set(to.size() - 1, joined);
-    }
   }
 
   void setDictionary(Framed page) {
@@ -184,9 +175,7 @@ final class ChunkPages {
           0,
           new ChunkMetadata.PageCount(PageType.DICTIONARY_PAGE, dictionary.header().encoding(), 1));
     }
-    for (Segment segment : segments) {
-      append(segment, all);
-    }
+    all.addAll(segments);
     Set<Encoding> encodings = EnumSet.of(Encoding.RLE);
     for (ChunkMetadata.PageCount count : counts) {
       encodings.add(count.encoding());

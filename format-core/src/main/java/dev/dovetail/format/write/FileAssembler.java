@@ -43,20 +43,22 @@ public final class FileAssembler {
     return position;
   }
 
-  /** Places the next chunk of the current row group. */
-  public void add(FinishedChunk chunk) throws IOException {
-    for (Segment segment : chunk.segments) {
+  public void addRowGroup(
+      List<FinishedChunk> columns, long rowCount, List<RowGroup.SortingColumn> sortingColumns)
+      throws IOException {
+    if (columns.size() != schema.columns().size()) {
+      throw new IllegalArgumentException("a row group needs one chunk for each column");
+    }
+    List<Segment> segments = new ArrayList<>();
+    for (FinishedChunk chunk : columns) {
+      chunk.segments.forEach(segment -> segment.appendTo(segments));
+      chunks.add(chunk.description);
+    }
+    for (Segment segment : segments) {
       segment.writeTo(sink);
       position += segment.length();
     }
-    chunks.add(chunk.description);
-  }
-
-  public void endRowGroup(long rowCount, List<RowGroup.SortingColumn> sortingColumns) {
     groups.add(new Group(rowCount, sortingColumns));
-    if (chunks.size() != groups.size() * schema.columns().size()) {
-      throw new IllegalStateException("a row group needs one chunk for each column");
-    }
   }
 
   /** Writes the end of the file, and has the sink make it durable. */

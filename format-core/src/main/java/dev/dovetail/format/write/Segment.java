@@ -5,6 +5,7 @@ import dev.dovetail.format.io.ByteSink;
 import dev.dovetail.format.io.ByteSource;
 import dev.dovetail.format.io.Bytes;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Some bytes of a finished chunk, wherever they are until it is placed. */
@@ -15,6 +16,15 @@ sealed interface Segment {
 
   /** This and the next as one, or null if they are not adjacent. */
   @Nullable Segment join(Segment next);
+
+  default void appendTo(List<Segment> segments) {
+    Segment joined = segments.isEmpty() ? null : segments.get(segments.size() - 1).join(this);
+    if (joined == null) {
+      segments.add(this);
+    } else {
+      segments.set(segments.size() - 1, joined);
+    }
+  }
 
   record InMemory(Bytes bytes) implements Segment {
     @Override

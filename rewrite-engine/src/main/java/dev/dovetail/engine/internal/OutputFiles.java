@@ -102,10 +102,7 @@ public final class OutputFiles {
     open = file;
     cut.slices().forEach(slice -> file.addInput(slice.input()));
     try {
-      for (FinishedChunk chunk : chunks) {
-        file.assembler().add(chunk);
-      }
-      file.assembler().endRowGroup(cut.rowCount(), cut.sortingColumns());
+      file.assembler().addRowGroup(chunks, cut.rowCount(), cut.sortingColumns());
     } catch (IOException e) {
       throw cannotWrite(file, e);
     }

@@ -4,6 +4,7 @@ import dev.dovetail.format.read.InputRowGroup;
 import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.spi.ChunkPlan;
 import dev.dovetail.format.spi.FileRewriter;
+import dev.dovetail.format.spi.Piece;
 import dev.dovetail.format.write.ChunkWriter;
 import dev.dovetail.format.write.FinishedChunk;
 import dev.dovetail.format.write.Workspace;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.DoubleAccumulator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,9 @@ final class RowGroupBuild {
   /** A column's chunk, and the input bytes that each rewriter took for it. */
   record Built(FinishedChunk chunk, Map<String, Long> bytesByTier) {}
 
+  /** Readers overflow on chunks of 2^31 values or decoded bytes. */
+  private static final double LARGEST_DECODED_CHUNK = 1.9e9;
+
   private final RowGroupCut cut;
   private final ChunkPlanner planner;
   private final Resources resources;
@@ -31,6 +36,7 @@ final class RowGroupBuild {
   private final AtomicLong size = new AtomicLong();
   private final List<CompletableFuture<Optional<Built>>> columns = new ArrayList<>();
   private final CompletableFuture<Void> all;
+  private final DoubleAccumulator overload = new DoubleAccumulator(Math::max, 0);
   private volatile boolean stopped;
 
   /**
@@ -95,6 +101,12 @@ final class RowGroupBuild {
     for (ChunkPlan plan :
         planner.plans(
             cut, column, (group, read) -> group.chunk(read, work.reader(), isOneWholeRowGroup()))) {
+      if (cut.slices().size() > 1) {
+        overload.accumulate(decodedSize(plan) / LARGEST_DECODED_CHUNK);
+      }
+      if (overload() > 1) {
+        break;
+      }
       long toBeat = best == null ? Long.MAX_VALUE : best.chunk.storedSize();
       Built built = build(plan, work, toBeat);
       best = built != null && built.chunk.storedSize() < toBeat ? built : best;
@@ -104,6 +116,17 @@ final class RowGroupBuild {
       return Optional.empty();
     }
     return Optional.of(best);
+  }
+
+  private static double decodedSize(ChunkPlan plan) {
+    double total = 0;
+    for (Piece piece : plan.pieces()) {
+      total +=
+          piece instanceof Piece.Slice slice
+              ? (double) slice.share(slice.chunk().decodedSize())
+              : (double) piece.rowCount();
+    }
+    return total;
   }
 
   private @Nullable Built build(ChunkPlan plan, Workspace work, long toBeat) throws IOException {
@@ -124,7 +147,12 @@ final class RowGroupBuild {
     return cut;
   }
 
-  /** Waits for the chunks. Returns null if they outgrew the size limit. */
+  /** Above 1, by how much a merged chunk would be too large for readers once decoded. */
+  double overload() {
+    return overload.get();
+  }
+
+  /** Waits for the chunks. Returns null if they outgrew the size limit, or were an overload. */
   @Nullable List<Built> await() throws IOException {
     Tasks.await(all);
     List<Built> chunks = new ArrayList<>(columns.size());

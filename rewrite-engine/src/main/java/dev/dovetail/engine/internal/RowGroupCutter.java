@@ -24,13 +24,14 @@ final class RowGroupCutter {
   private final WriteOptions options;
   private final Compression compression;
   private final FileSizes fileSizes;
-  private final int columns;
+
   private final boolean canCopy;
   private final Deque<RowSlice> slices = new ArrayDeque<>();
   private double bytesQueued;
   private double keptRatio = 1;
   private double mergedRatio = 1;
   private long rowLimit = Long.MAX_VALUE;
+  private long mergedRowLimit = Long.MAX_VALUE;
 
   RowGroupCutter(
       Input first, InputQueue inputs, WriteOptions options, Compression compression, Tiers tiers) {
@@ -38,7 +39,7 @@ final class RowGroupCutter {
     this.options = options;
     this.compression = compression;
     this.fileSizes = new FileSizes(options.targetFileSize());
-    this.columns = first.admission.columns().size();
+
     this.canCopy = tiers.names().contains("rowgroup");
     enqueue(first);
   }
@@ -107,11 +108,11 @@ final class RowGroupCutter {
     double room = (double) fileSizes.room(fileSize);
     double wanted =
         room / Math.max(1, Math.ceil(room / (double) options.rowGroupSize() - TOLERANCE / 2));
-    ChunkTotals totals = new ChunkTotals(columns);
+
     List<RowSlice> taken = new ArrayList<>();
     double size = 0;
     double memory = 0;
-    long rowsLeft = rowLimit;
+    long rowsLeft = Math.min(rowLimit, mergedRowLimit);
     for (boolean more = true; more && rowsLeft > 0 && hasNext(); ) {
       RowSlice next = slices.getFirst();
       double nextSize = rawSize(next) * mergedRatio;
@@ -126,7 +127,10 @@ final class RowGroupCutter {
       boolean fitsMemory = memory + nextMemory <= (double) memoryLimit;
       boolean enough =
           (!fitsSize && size >= wanted * (1 - TOLERANCE))
-              || (!fitsMemory && memory >= (double) memoryLimit / 2);
+              || (!fitsMemory && memory >= (double) memoryLimit / 2)
+              || (next.rowCount() > rowsLeft
+                  && rowsLeft < mergedRowLimit / 2
+                  && mergedRowLimit < Long.MAX_VALUE);
       if (!taken.isEmpty() && (enough || isKeptAtSomePoint(next))) {
         break;
       }
@@ -138,9 +142,7 @@ final class RowGroupCutter {
           Math.min(
               rowsLeft,
               part >= 1 ? next.rowCount() : Math.max(1, (long) (part * (double) next.rowCount())));
-      if (!totals.add(next.head(rows)) && !taken.isEmpty()) {
-        break;
-      }
+
       taken.add(take(rows));
       double share = (double) rows / (double) next.rowCount();
       size += nextSize * share;
@@ -186,7 +188,17 @@ final class RowGroupCutter {
     }
   }
 
-  /** Takes back row groups, of which the first turned out too large, to cut them again. */
+  /** Keeps all further merged row groups to a number of rows. */
+  void limitMergedRows(long rows) {
+    mergedRowLimit = Math.max(1, rows);
+  }
+
+  /** Keeps the next row group to a number of rows. */
+  void limitNextRows(long rows) {
+    rowLimit = Math.max(1, rows);
+  }
+
+  /** Takes back the last row groups, to cut them again. */
   void takeBack(List<RowGroupCut> cuts) {
     for (int i = cuts.size() - 1; i >= 0; i--) {
       List<RowSlice> cut = cuts.get(i).slices();
@@ -198,7 +210,6 @@ final class RowGroupCutter {
             wasSplit ? slice.head(slice.rowCount() + slices.removeFirst().rowCount()) : slice);
       }
     }
-    rowLimit = Math.max(1, cuts.get(0).rowCount() / 2);
   }
 
   /** Gives back the handle of a row group that was cut into but not finished. */

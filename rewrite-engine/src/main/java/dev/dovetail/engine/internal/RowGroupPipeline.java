@@ -119,9 +119,15 @@ final class RowGroupPipeline {
     RowGroupBuild build = building.getFirst();
     RowGroupCut cut = build.cut();
     List<RowGroupBuild.Built> chunks = build.await();
+    if (build.overload() > 1) {
+      cutter.takeBack(stopAll());
+      cutter.limitMergedRows((long) (0.9 * (double) cut.rowCount() / build.overload()));
+      return;
+    }
     cutter.learn(cut, build.size());
     if (chunks == null || (!outputs.fits(build.size()) && cut.rowCount() > 1)) {
       cutter.takeBack(stopAll());
+      cutter.limitNextRows(cut.rowCount() / 2);
       return;
     }
     outputs.place(
