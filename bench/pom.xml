@@ -18,22 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.dovetail</groupId>
-      <artifactId>dovetail-rewrite-engine</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.dovetail</groupId>
-      <artifactId>dovetail-rewrite-rowgroup</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.dovetail</groupId>
-      <artifactId>dovetail-rewrite-page</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.dovetail</groupId>
-      <artifactId>dovetail-rewrite-row</artifactId>
-      <scope>runtime</scope>
+      <artifactId>dovetail-table-iceberg</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.dovetail</groupId>
@@ -42,6 +27,10 @@
     <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-data</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-parquet</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.parquet</groupId>

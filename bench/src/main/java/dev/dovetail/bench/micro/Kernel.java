@@ -73,8 +73,8 @@ public abstract class Kernel {
   }
 
   /** The files of a small store_sales table. */
-  static List<Path> storeSales(int files, int writerVersion) throws IOException {
-    Dataset set = new Dataset(Dataset.Kind.STORE_SALES, 500_000, files, writerVersion);
+  static List<Path> storeSales(int rows, int files, int writerVersion) throws IOException {
+    Dataset set = new Dataset(Dataset.Kind.STORE_SALES, rows, files, writerVersion);
     DataCache cache =
         new DataCache(
             Path.of(

@@ -31,7 +31,7 @@ public class MetadataBenchmark extends Kernel {
 
   @Setup
   public void load() throws IOException {
-    Bytes file = Bytes.of(Files.readAllBytes(storeSales(10, 1).get(0)));
+    Bytes file = Bytes.of(Files.readAllBytes(storeSales(50_000, 1, 1).get(0)));
     int tail = file.length() - 8;
     int length = LittleEndian.getInt(file.array(), tail);
     footerBytes = file.slice(tail - length, length);

@@ -28,8 +28,8 @@ import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
 /**
- * Milliseconds for one tier alone to rewrite 500,000 store_sales rows in ten Snappy files, on one
- * thread. The output is discarded. The rowgroup tier concatenates; the others merge.
+ * Milliseconds for one tier alone to rewrite store_sales rows in ten Snappy files, on one thread.
+ * The output is discarded. The rowgroup tier concatenates; the others merge.
  */
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @Warmup(iterations = 3, time = 1)
@@ -45,13 +45,16 @@ public class TierBenchmark extends Kernel {
   @Param({"snappy", "zstd"})
   public String codec;
 
+  @Param("500000")
+  public int rows;
+
   private RewriteEngine engine;
   private FileGroup group;
 
   @Setup
   public void start() throws IOException {
     List<SourceFile> inputs = new ArrayList<>();
-    for (Path file : storeSales(10, writerVersion)) {
+    for (Path file : storeSales(rows, 10, writerVersion)) {
       inputs.add(LocalSourceFile.of(file));
     }
     WriteOptions.Builder write =
