@@ -78,6 +78,41 @@ class OtherWritersTest {
         .hasSize(5);
   }
 
+  @Test
+  void requiredFieldsOfOptionalColumnsAreMerged() throws IOException {
+    Types.StructType point = Types.StructType.of(optional(4, "x", Types.IntegerType.get()));
+    Table table =
+        table(
+                folder,
+                new Schema(
+                    optional(1, "id", Types.LongType.get()),
+                    optional(2, "points", Types.ListType.ofOptional(3, point))))
+            .create();
+    append(table, List.of(write(table, AllTypes.rows(table.schema(), new Random(2), 50))));
+    appendFiles(
+        table,
+        """
+        message table {
+          required int64 id = 1;
+          optional group points (LIST) = 2 {
+            repeated group list { required group element = 3 { required int32 x = 4; } }
+          }
+        }
+        """,
+        row ->
+            row.append("id", 8L)
+                .addGroup("points")
+                .addGroup("list")
+                .addGroup("element")
+                .append("x", 9));
+    List<String> before = rows(table);
+
+    assertThat(compact(table).skipped()).isEmpty();
+
+    assertThat(files(table)).hasSize(1);
+    assertThat(rows(table)).isEqualTo(before).contains("[8, [Record(9)]]");
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {7, 12, 20})
   void decimalsInAnotherPhysicalTypeAreMerged(int precision) throws IOException {

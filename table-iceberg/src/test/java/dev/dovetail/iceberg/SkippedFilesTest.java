@@ -66,10 +66,13 @@ class SkippedFilesTest {
     "add,without the column extra",
     "drop,dropped column name",
     "re-add,without the column name",
-    "optional,column id has another type or nullability"
+    "required,column name has another type or nullability"
   })
   void filesOfAnOlderSchemaAreSkipped(String change, String reason) throws IOException {
-    Table table = smallFiles(table(folder, SIMPLE));
+    Table table = table(folder, SIMPLE).create();
+    for (int i = 0; i < 5; i++) {
+      appendFiles(table, 1, 1, 3);
+    }
     switch (change) {
       case "add" -> table.updateSchema().addColumn("extra", Types.IntegerType.get()).commit();
       case "drop" -> table.updateSchema().deleteColumn("name").commit();
@@ -79,7 +82,7 @@ class SkippedFilesTest {
               .deleteColumn("name")
               .addColumn("name", Types.StringType.get())
               .commit();
-      default -> table.updateSchema().makeColumnOptional("id").commit();
+      default -> table.updateSchema().allowIncompatibleChanges().requireColumn("name").commit();
     }
 
     assertSkips(table, 5, reason);

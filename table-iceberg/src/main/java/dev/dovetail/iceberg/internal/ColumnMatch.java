@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** Where a file stores the table's columns. Field ids decide; names and order do not count. */
 sealed interface ColumnMatch {
@@ -52,20 +53,21 @@ sealed interface ColumnMatch {
   }
 
   private static boolean hasSameNesting(Column stored, Column wanted) {
-    if (!stored.hasSameLevelsAs(wanted)) {
-      return false;
+    return stored.path().size() == wanted.path().size()
+        && IntStream.range(0, wanted.path().size())
+            .allMatch(depth -> fits(stored.path().get(depth), wanted.path().get(depth)));
+  }
+
+  private static boolean fits(Field stored, Field wanted) {
+    // The repeated group inside a list or map is no field of the table, and writers differ on it.
+    if (stored.repetition() == Repetition.REPEATED || wanted.repetition() == Repetition.REPEATED) {
+      return stored.repetition() == wanted.repetition();
     }
-    for (int depth = 0; depth < wanted.path().size() - 1; depth++) {
-      Field want = wanted.path().get(depth);
-      Field have = stored.path().get(depth);
-      // The repeated group inside a list or map is no field of the table, and writers differ on it.
-      if (want.repetition() != Repetition.REPEATED
-          && !(Objects.equals(want.id(), have.id())
-              && want.logicalType().equals(have.logicalType()))) {
-        return false;
-      }
-    }
-    return true;
+    // Spark writes an optional field as required whenever the query cannot give it a null.
+    return (stored.repetition() == Repetition.REQUIRED
+            || wanted.repetition() == Repetition.OPTIONAL)
+        && Objects.equals(stored.id(), wanted.id())
+        && (wanted instanceof Field.Leaf || wanted.logicalType().equals(stored.logicalType()));
   }
 
   private static boolean hasSameValues(Column stored, Column wanted) {

@@ -106,7 +106,7 @@ final class TablePolicy implements InputPolicy {
       return statistics.nullCount() == chunk.valueCount();
     }
     Bounds bounds = statistics.bounds();
-    return statistics.nullCount() == 0
+    return (statistics.nullCount() == 0 || stored.maxDefinitionLevel() == 0)
         && bounds != null
         && value.equals(BoundBytes.of(stored, bounds.min()))
         && value.equals(BoundBytes.of(stored, bounds.max()));
