@@ -14,7 +14,6 @@ import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
     customSynopsis = "dovetail demo [OPTION...]",
@@ -28,16 +27,10 @@ final class DemoCommand extends Subcommand {
   @Mixin private final CatalogOptions catalog = new CatalogOptions();
   @Mixin private final SalesOptions sales = new SalesOptions();
 
-  @Option(
-      names = "--dry-run",
-      order = 41,
-      description = "Say what would be generated, and write nothing.")
-  private boolean dryRun;
-
   @Override
   int run(Console console) throws IOException {
     Generation generation = sales.generation();
-    if (dryRun) {
+    if (sales.isDryRun()) {
       if (json) {
         console.json(sales::writePlan);
       } else {

@@ -33,12 +33,6 @@ final class GenerateCommand extends Subcommand {
   @Mixin private final CatalogOptions catalog = new CatalogOptions();
   @Mixin private final SalesOptions sales = new SalesOptions();
 
-  @Option(
-      names = "--dry-run",
-      order = 41,
-      description = "Say what would be generated, and write nothing.")
-  private boolean dryRun;
-
   @Override
   int run(Console console) throws IOException {
     if (catalog.isGiven() == (output != null)) {
@@ -49,12 +43,12 @@ final class GenerateCommand extends Subcommand {
     if (folder != null) {
       report(
           console,
-          dryRun ? null : generation.toFolder(folder),
+          sales.isDryRun() ? null : generation.toFolder(folder),
           fields -> fields.writeStringField("folder", folder.toString()));
       return ExitStatus.DONE;
     }
     try (TableAddress table = catalog.address(console)) {
-      Generation.Result result = dryRun ? null : generate(generation, table);
+      Generation.Result result = sales.isDryRun() ? null : generate(generation, table);
       table.announce(console, json);
       report(console, result, table::write);
     }

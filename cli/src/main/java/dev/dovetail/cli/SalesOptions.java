@@ -53,6 +53,16 @@ final class SalesOptions {
       description = "Partition by an int column, such as ss_store_sk or ss_sold_date_sk.")
   private @Nullable String partitionColumn;
 
+  @Option(
+      names = "--dry-run",
+      order = 41,
+      description = "Say what would be generated, and write nothing.")
+  private boolean dryRun;
+
+  boolean isDryRun() {
+    return dryRun;
+  }
+
   private int files() {
     return files != null ? files : (int) Math.min(rows, DEFAULT_FILES);
   }
