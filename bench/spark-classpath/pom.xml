@@ -25,6 +25,12 @@
   <build>
     <plugins>
       <plugin>
+        <!-- So that spotless:apply, which visits every module, is known here too. -->
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>3.10.4</version>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.8.1</version>
         <executions>
