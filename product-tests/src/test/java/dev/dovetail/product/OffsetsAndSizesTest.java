@@ -27,6 +27,8 @@ import java.util.stream.Stream;
 import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.MapType;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SizeStatistics;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -142,6 +144,14 @@ class OffsetsAndSizesTest extends CompactionTest {
         .singleElement()
         .matches(skip -> skip.file().endsWith(inputs.get(0).getFileName().toString()));
     assertThat(result.after().rows()).isZero();
+  }
+
+  @Test
+  void aLeafThatCallsItselfAMapIsRefused() throws IOException {
+    add(
+        RawFile.longs(plain(1L))
+            .footer(footer -> footer.schema.get(1).setLogicalType(LogicalType.MAP(new MapType()))));
+    assertRefuses(Route.COPY);
   }
 
   @Test

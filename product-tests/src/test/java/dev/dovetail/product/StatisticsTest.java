@@ -126,6 +126,16 @@ class StatisticsTest extends CompactionTest {
     assertThat(compact(route).rows().values(0)).containsExactly(1L, 5L, 9L, 1L, 5L, 9L);
   }
 
+  @OnEveryRoute
+  void boundsOfBytesWithoutColumnOrdersAreNotCarried(Route route) throws IOException {
+    RawFile file =
+        RawFile.strings(plain("a", "b", "é"))
+            .statistics(bounds("a", "b"))
+            .createdBy("parquet-rs version 4.0.0")
+            .footer(FileMetaData::unsetColumn_orders);
+    assertMergesTo(route, file, "a", "b", "é");
+  }
+
   static Stream<List<Object>> orderedValues() {
     return Stream.of(
         List.of("int32 v (INTEGER(32,false))", 1, Integer.MAX_VALUE, -1),

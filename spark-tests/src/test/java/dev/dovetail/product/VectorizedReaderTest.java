@@ -12,12 +12,22 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.column.page.DictionaryPage;
+import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.LocalInputFile;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -85,6 +95,57 @@ class VectorizedReaderTest {
       assertThat(result.after().rowGroups()).isEqualTo(1);
       assertThat(result.bytesByTier()).containsOnlyKeys("page");
     }
+  }
+
+  @Test
+  void idsAfterAPlainPageWhichSparkMisreadsAreRepaired() throws IOException {
+    MessageType schema = MessageTypeParser.parseMessageType("message m { required int32 v; }");
+    Path file = folder.resolve("plain-then-ids.parquet");
+    try (ParquetFileWriter writer =
+        new ParquetFileWriter(
+            new LocalOutputFile(file),
+            schema,
+            ParquetFileWriter.Mode.CREATE,
+            Long.MAX_VALUE,
+            0,
+            null,
+            ParquetProperties.builder().build())) {
+      writer.start();
+      writer.startBlock(2);
+      writer.startColumn(schema.getColumns().get(0), 2, CompressionCodecName.UNCOMPRESSED);
+      writer.writeDictionaryPage(new DictionaryPage(BytesInput.fromInt(70), 1, Encoding.PLAIN));
+      writeOneValue(writer, schema, BytesInput.fromInt(0), Encoding.PLAIN);
+      // Ids of no bits, in a run of one.
+      writeOneValue(writer, schema, BytesInput.from(new byte[] {0, 2}), Encoding.RLE_DICTIONARY);
+      writer.endColumn();
+      writer.endBlock();
+      writer.end(Map.of());
+    }
+    assertThat(rows(spark.read().parquet(file.toString()))).containsExactly("[70]", "[70]");
+
+    for (long copyOver : new long[] {0, Long.MAX_VALUE}) {
+      Path output = folder.resolve("out-" + copyOver);
+      FolderCompaction.builder(List.of(file), output)
+          .write(WriteOptions.builder().copyRowGroupsOver(copyOver).build())
+          .build()
+          .plan()
+          .execute();
+      assertThat(rows(spark.read().parquet(output.toString()))).containsExactly("[0]", "[70]");
+    }
+  }
+
+  private static void writeOneValue(
+      ParquetFileWriter writer, MessageType schema, BytesInput bytes, Encoding encoding)
+      throws IOException {
+    writer.writeDataPage(
+        1,
+        (int) bytes.size(),
+        bytes,
+        Statistics.getBuilderForReading(schema.getType(0).asPrimitiveType()).build(),
+        1,
+        Encoding.RLE,
+        Encoding.RLE,
+        encoding);
   }
 
   @Test

@@ -57,6 +57,8 @@ final class SchemaElements {
                 logical,
                 id,
                 readChildren(element, logical, rest, depth + 1)));
+      } else if (logical == LogicalType.Simple.MAP || logical == LogicalType.Simple.LIST) {
+        throw invalid(element, "is a " + logical + " without fields");
       } else {
         children.add(
             new Field.Leaf(
