@@ -169,7 +169,7 @@ class DamagedFileTest {
       Optional<List<Cell>> held = cells(List.of(sound, damaged));
       if (held.isPresent()) {
         assertThat(written.equals(held)).as("the output has the rows of the damaged file").isTrue();
-      } else if (route == Route.DECODE) {
+      } else if (route == Route.DECODE && hasDistinctPaths(outputs.get(outputs.size() - 1))) {
         // The other routes copy pages that they need not open, damage and all.
         for (Path output : outputs) {
           // A damaged annotation is carried over, and makes parquet-java refuse a whole file.
@@ -205,6 +205,13 @@ class DamagedFileTest {
       } catch (IOException | RuntimeException | OutOfMemoryError e) {
         return Optional.empty();
       }
+    }
+
+    /** parquet-java mixes up columns that the damage has given the same name. */
+    private static boolean hasDistinctPaths(Path file) throws IOException {
+      var chunks = FileLayout.of(file).footer().row_groups.get(0).columns;
+      return chunks.stream().map(chunk -> chunk.meta_data.path_in_schema).distinct().count()
+          == chunks.size();
     }
 
     private static Map<Long, Long> allocatedByThread() {
