@@ -27,7 +27,7 @@ public record Preset(long rows, int warmUpDivisor, long millis, int threads) {
   }
 
   public static Preset full() {
-    return new Preset(FULL_ROWS, 10, 4000, Runtime.getRuntime().availableProcessors());
+    return new Preset(FULL_ROWS, 10, 3000, Runtime.getRuntime().availableProcessors());
   }
 
   public static Preset quick() {

@@ -24,7 +24,7 @@ record ShapesSuite(Preset preset, Guests guests) implements Suite {
     return List.of(
         workload(Dataset.Kind.TEXT, preset.rows() / 10, 10_000),
         workload(Dataset.Kind.NESTED, preset.rows() / 5, 20_000),
-        workload(Dataset.Kind.WIDE, preset.rows() / 200, 2000));
+        workload(Dataset.Kind.WIDE, preset.rows() / 400, 1000));
   }
 
   private static Workload workload(Dataset.Kind kind, long rows, int rowsAFile) {
