@@ -9,9 +9,9 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReferenceArray;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * A row group of an input, shared by the tasks that work on its columns. Closing frees its handle.
@@ -21,7 +21,7 @@ public final class InputRowGroup implements Closeable {
   private final RowGroup metadata;
   private final CachedSource source;
   private final Set<Integer> nanFreeColumns;
-  private final AtomicReferenceArray<@Nullable InputChunk> chunks;
+  private final Map<Integer, InputChunk> sharedChunks = new ConcurrentHashMap<>();
 
   InputRowGroup(
       ParquetFile file, RowGroup metadata, CachedSource source, Set<Integer> nanFreeColumns) {
@@ -29,7 +29,6 @@ public final class InputRowGroup implements Closeable {
     this.metadata = metadata;
     this.source = source;
     this.nanFreeColumns = nanFreeColumns;
-    this.chunks = new AtomicReferenceArray<>(metadata.chunks().size());
   }
 
   public ParquetFile file() {
@@ -88,10 +87,15 @@ public final class InputRowGroup implements Closeable {
    */
   public InputChunk chunk(int column, PageReader reader, boolean checkDictionary)
       throws IOException {
-    InputChunk chunk = chunks.get(column);
+    return new InputChunk(this, column, reader, checkDictionary);
+  }
+
+  /** A chunk that is walked only once, however many slices it is split into. */
+  public InputChunk sharedChunk(int column, PageReader reader) throws IOException {
+    InputChunk chunk = sharedChunks.get(column);
     if (chunk == null) {
-      chunk = new InputChunk(this, column, reader, checkDictionary);
-      chunks.set(column, chunk);
+      chunk = chunk(column, reader, false);
+      sharedChunks.put(column, chunk);
     }
     return chunk;
   }

@@ -2,47 +2,48 @@ package dev.dovetail.format.values;
 
 import dev.dovetail.format.io.LittleEndian;
 
-/** The least and greatest of some values of 4 or 8 bytes, read as signed integers. */
+/**
+ * The least and greatest of some values of 4 or 8 bytes, read as signed integers. Each width has
+ * its own loops, because a constant stride lets the compiler drop the bounds checks.
+ */
 public record IntegerRange(long min, long max) {
 
   /** Of a range of values, which must not be empty. */
   public static IntegerRange of(Values values, int from, int to) {
-    byte[] array = values.array();
-    int width = values.width();
-    long min = read(array, from, width);
-    long max = min;
-    for (int i = from + 1; i < to; i++) {
-      long value = read(array, i, width);
-      // One test that seldom holds is faster than two conditional moves that wait on each other.
-      if (value - min + Long.MIN_VALUE > max - min + Long.MIN_VALUE) {
-        min = Math.min(min, value);
-        max = Math.max(max, value);
-      }
+    return values.width() == 4
+        ? ofInts(values.array(), from, to)
+        : ofLongs(values.array(), from, to);
+  }
+
+  private static IntegerRange ofInts(byte[] array, int from, int to) {
+    int min = Integer.MAX_VALUE;
+    int max = Integer.MIN_VALUE;
+    // Taking four at a time keeps the comparisons from waiting on each other.
+    int i = from;
+    for (; i < to - 3; i += 4) {
+      int a = LittleEndian.getInt(array, i * 4);
+      int b = LittleEndian.getInt(array, i * 4 + 4);
+      int c = LittleEndian.getInt(array, i * 4 + 8);
+      int d = LittleEndian.getInt(array, i * 4 + 12);
+      min = Math.min(min, Math.min(Math.min(a, b), Math.min(c, d)));
+      max = Math.max(max, Math.max(Math.max(a, b), Math.max(c, d)));
+    }
+    for (; i < to; i++) {
+      min = Math.min(min, LittleEndian.getInt(array, i * 4));
+      max = Math.max(max, LittleEndian.getInt(array, i * 4));
     }
     return new IntegerRange(min, max);
   }
 
-  /** Of the entries that the first {@code count} ids name, which must be at least one. */
-  public static IntegerRange of(Values entries, int[] ids, int count) {
-    byte[] array = entries.array();
-    int width = entries.width();
-    long min = read(array, ids[0], width);
-    long max = min;
-    for (int i = 1; i < count; i++) {
-      long value = read(array, ids[i], width);
-      if (value - min + Long.MIN_VALUE > max - min + Long.MIN_VALUE) {
-        min = Math.min(min, value);
-        max = Math.max(max, value);
-      }
+  private static IntegerRange ofLongs(byte[] array, int from, int to) {
+    long min = Long.MAX_VALUE;
+    long max = Long.MIN_VALUE;
+    for (int i = from; i < to; i++) {
+      long value = LittleEndian.getLong(array, i * 8);
+      min = value < min ? value : min;
+      max = value > max ? value : max;
     }
     return new IntegerRange(min, max);
-  }
-
-  /** The value at an index of an array of integers of 4 or 8 bytes. */
-  public static long read(byte[] array, int index, int width) {
-    return width == 4
-        ? LittleEndian.getInt(array, index * 4)
-        : LittleEndian.getLong(array, index * 8);
   }
 
   public IntegerRange union(IntegerRange other) {

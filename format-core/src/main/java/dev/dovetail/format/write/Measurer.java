@@ -38,21 +38,18 @@ final class Measurer {
               : boundsOfEntries(order, dictionary.entries(), batch);
       return new Statistics(true, ShortBounds.cut(bounds, column, LONGEST_BOUND), nulls, 0);
     }
+    Values values = batch.values();
+    if (dictionary != null) {
+      values = gathered.reset(column.width());
+      values.gather(dictionary.entries(), batch.ids(), 0, batch.valueCount());
+    }
     if (order == ValueOrder.SIGNED_32 || order == ValueOrder.SIGNED_64) {
-      IntegerRange range =
-          dictionary == null
-              ? IntegerRange.of(batch.values(), 0, batch.valueCount())
-              : IntegerRange.of(dictionary.entries(), batch.ids(), batch.valueCount());
+      IntegerRange range = IntegerRange.of(values, 0, values.size());
       return new Statistics(
           true,
           exact(plain(range.min(), column.width()), plain(range.max(), column.width())),
           nulls,
           0);
-    }
-    Values values = batch.values();
-    if (dictionary != null) {
-      values = gathered.reset(column.width());
-      values.gather(dictionary.entries(), batch.ids(), 0, batch.valueCount());
     }
     return measureByKey(order, values, nulls);
   }

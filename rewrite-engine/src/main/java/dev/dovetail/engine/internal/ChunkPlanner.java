@@ -6,7 +6,6 @@ import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.format.meta.Compression;
 import dev.dovetail.format.meta.Encoding;
 import dev.dovetail.format.read.InputChunk;
-import dev.dovetail.format.read.InputRowGroup;
 import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.schema.LogicalType;
 import dev.dovetail.format.spi.ChunkFormat;
@@ -34,7 +33,7 @@ final class ChunkPlanner {
 
   /** Gives an input chunk, walked or only estimated. */
   interface ChunkSource {
-    InputChunk get(InputRowGroup group, int column) throws IOException;
+    InputChunk get(RowSlice rows, int column) throws IOException;
   }
 
   private final OutputShape shape;
@@ -62,7 +61,7 @@ final class ChunkPlanner {
         pieces.add(new Piece.Nulls(rows.rowCount()));
       } else {
         Piece.Slice slice =
-            new Piece.Slice(chunks.get(rows.group(), read), rows.firstRow(), rows.rowCount());
+            new Piece.Slice(chunks.get(rows, read), rows.firstRow(), rows.rowCount());
         pieces.add(
             rows.input().admission.columns().get(column.index())
                     instanceof ColumnSource.MissingChild child

@@ -4,7 +4,6 @@ import dev.dovetail.engine.FileGroup;
 import dev.dovetail.engine.GroupEstimate;
 import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.meta.Compression;
-import dev.dovetail.format.read.InputRowGroup;
 import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.spi.ChunkPlan;
 import java.io.IOException;
@@ -73,7 +72,8 @@ public final class GroupEstimator {
       bytes += size;
       rowGroups++;
       for (Column column : planner.columns()) {
-        ChunkPlan plan = planner.plans(cut, column, InputRowGroup::estimateChunk).get(0);
+        ChunkPlan plan =
+            planner.plans(cut, column, (rows, read) -> rows.group().estimateChunk(read)).get(0);
         for (int i = 0; i < plan.pieces().size(); i++) {
           Tiers.Choice choice = planner.choose(cut, plan, i);
           bytesByCause.merge(

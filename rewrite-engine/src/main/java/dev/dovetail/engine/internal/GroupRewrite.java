@@ -19,7 +19,6 @@ public final class GroupRewrite {
   private final Resources resources;
   private final ProgressListener progress;
   private final Map<String, Long> bytesByTier = new TreeMap<>();
-  private long bytesReported;
 
   public GroupRewrite(FileGroup group, Resources resources, ProgressListener progress) {
     this.group = group;
@@ -47,6 +46,7 @@ public final class GroupRewrite {
   private GroupResult rewrite(InputQueue inputs, Compression compression, OutputFiles outputs)
       throws IOException {
     List<GroupResult.Merge> merges = new ArrayList<>();
+    Tally tally = new Tally();
     Input firstEmpty = null;
     for (Input first; (first = inputs.startNextKind()) != null; ) {
       if (merges.isEmpty() && first.file.footer().rowCount() == 0) {
@@ -54,7 +54,7 @@ public final class GroupRewrite {
       }
       RowGroupPipeline pipeline =
           new RowGroupPipeline(first, inputs, group.options(), compression, outputs, resources);
-      pipeline.run(this::record);
+      pipeline.run(tally);
       merges.add(
           counted(new GroupResult.Merge(inputs.taken(), outputs.finishKind(), inputs.rowsTaken())));
     }
@@ -62,7 +62,7 @@ public final class GroupRewrite {
       outputs.beginEmpty(firstEmpty);
       merges.set(0, new GroupResult.Merge(merges.get(0).inputs(), outputs.finishKind(), 0));
     }
-    progress.advance(group.inputBytes() - bytesReported);
+    tally.advance(group.inputBytes());
     return new GroupResult(merges, inputs.skipped(), inputs.rowGroupsTaken(), bytesByTier);
   }
 
@@ -81,16 +81,22 @@ public final class GroupRewrite {
     return merge;
   }
 
-  private void record(RowGroupCut cut, List<RowGroupBuild.Built> chunks) {
-    for (RowGroupBuild.Built chunk : chunks) {
-      chunk.bytesByTier().forEach((tier, bytes) -> bytesByTier.merge(tier, bytes, Long::sum));
+  private final class Tally implements RowGroupPipeline.Listener {
+    private long bytesLeft = group.inputBytes();
+
+    /** A chunk that is cut again is built twice, but progress never passes the inputs' length. */
+    @Override
+    public synchronized void advance(long inputBytes) {
+      long step = Math.min(inputBytes, bytesLeft);
+      bytesLeft -= step;
+      progress.advance(step);
     }
-    long done = 0;
-    for (RowSlice slice : cut.slices()) {
-      done += (long) slice.share(slice.group().metadata().storedSize());
+
+    @Override
+    public void placed(List<RowGroupBuild.Built> chunks) {
+      for (RowGroupBuild.Built chunk : chunks) {
+        chunk.bytesByTier().forEach((tier, bytes) -> bytesByTier.merge(tier, bytes, Long::sum));
+      }
     }
-    done = Math.min(done, group.inputBytes() - bytesReported);
-    bytesReported += done;
-    progress.advance(done);
   }
 }

@@ -1,5 +1,6 @@
 package dev.dovetail.engine.internal;
 
+import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.format.read.InputRowGroup;
 import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.spi.ChunkPlan;
@@ -32,6 +33,7 @@ final class RowGroupBuild {
   private final RowGroupCut cut;
   private final ChunkPlanner planner;
   private final Resources resources;
+  private final ProgressListener progress;
   private final long sizeLimit;
   private final AtomicLong size = new AtomicLong();
   private final List<CompletableFuture<Optional<Built>>> columns = new ArrayList<>();
@@ -42,7 +44,13 @@ final class RowGroupBuild {
   /**
    * @param sizeLimit the size at which the build gives up, to be cut again
    */
-  RowGroupBuild(RowGroupCut cut, ChunkPlanner planner, Resources resources, long sizeLimit) {
+  RowGroupBuild(
+      RowGroupCut cut,
+      ChunkPlanner planner,
+      Resources resources,
+      ProgressListener progress,
+      long sizeLimit) {
+    this.progress = progress;
     this.cut = cut;
     this.planner = planner;
     this.resources = resources;
@@ -98,9 +106,12 @@ final class RowGroupBuild {
 
   private Optional<Built> buildSmallest(Column column, Workspace work) throws IOException {
     Built best = null;
-    for (ChunkPlan plan :
-        planner.plans(
-            cut, column, (group, read) -> group.chunk(read, work.reader(), isOneWholeRowGroup()))) {
+    ChunkPlanner.ChunkSource chunks =
+        (rows, read) ->
+            rows.isWhole()
+                ? rows.group().chunk(read, work.reader(), isOneWholeRowGroup())
+                : rows.group().sharedChunk(read, work.reader());
+    for (ChunkPlan plan : planner.plans(cut, column, chunks)) {
       if (cut.slices().size() > 1) {
         overload.accumulate(decodedSize(plan) / LARGEST_DECODED_CHUNK);
       }
@@ -114,6 +125,9 @@ final class RowGroupBuild {
     if (best == null || size.addAndGet(best.chunk.fileSize()) > sizeLimit) {
       stopped = true;
       return Optional.empty();
+    }
+    for (long bytes : best.bytesByTier.values()) {
+      progress.advance(bytes);
     }
     return Optional.of(best);
   }
@@ -167,9 +181,12 @@ final class RowGroupBuild {
     return stopped ? Math.max(size.get(), sizeLimit) : size.get();
   }
 
-  /** Has the tasks give up, and waits until they have. */
+  /** Has the tasks give up. */
   void stop() {
     stopped = true;
+  }
+
+  void awaitTasks() {
     Tasks.settle(all);
   }
 }

@@ -1,5 +1,6 @@
 package dev.dovetail.engine.internal;
 
+import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.format.meta.Compression;
 import java.io.IOException;
@@ -22,9 +23,9 @@ final class RowGroupPipeline {
   private final long memory;
   private final Deque<RowGroupBuild> building = new ArrayDeque<>();
 
-  /** Hears of each row group once it is in its file. */
-  interface Listener {
-    void placed(RowGroupCut cut, List<RowGroupBuild.Built> chunks);
+  /** Hears of each chunk as it is built, and of each row group once it is in its file. */
+  interface Listener extends ProgressListener {
+    void placed(List<RowGroupBuild.Built> chunks);
   }
 
   RowGroupPipeline(
@@ -52,7 +53,7 @@ final class RowGroupPipeline {
     try {
       while (cutter.hasNext() || !building.isEmpty()) {
         if (cutter.hasNext() && hasRoomForAnother()) {
-          startNext();
+          startNext(listener);
         } else {
           placeOldest(listener);
         }
@@ -105,14 +106,14 @@ final class RowGroupPipeline {
     return bytes;
   }
 
-  private void startNext() throws IOException {
+  private void startNext(Listener listener) throws IOException {
     long fileSize = outputs.openSize();
     for (RowGroupBuild build : building) {
       fileSize = fileSizes.after(fileSize, build.cut().expectedSize());
     }
     RowGroupCut cut = cutter.next(fileSize, memory - memoryInUse());
     long sizeLimit = Math.min(fileSizes.most(), Math.max(memory, 2 * cut.expectedSize()));
-    building.add(new RowGroupBuild(cut, planner, resources, sizeLimit));
+    building.add(new RowGroupBuild(cut, planner, resources, listener, sizeLimit));
   }
 
   private void placeOldest(Listener listener) throws IOException {
@@ -141,15 +142,16 @@ final class RowGroupPipeline {
       }
     }
     building.removeFirst();
-    listener.placed(cut, chunks);
+    listener.placed(chunks);
   }
 
   private List<RowGroupCut> stopAll() {
     List<RowGroupCut> cuts = new ArrayList<>();
+    building.forEach(RowGroupBuild::stop);
     while (!building.isEmpty()) {
-      RowGroupBuild build = building.removeLast();
-      build.stop();
-      cuts.add(0, build.cut());
+      RowGroupBuild build = building.removeFirst();
+      build.awaitTasks();
+      cuts.add(build.cut());
     }
     return cuts;
   }

@@ -3,7 +3,6 @@ package dev.dovetail.format.internal.encoding;
 import dev.dovetail.format.InvalidParquetException;
 import dev.dovetail.format.io.ByteBuilder;
 import dev.dovetail.format.io.LittleEndian;
-import dev.dovetail.format.values.IntegerRange;
 import dev.dovetail.format.values.Values;
 import java.util.Arrays;
 
@@ -71,7 +70,7 @@ final class Delta {
     out.addVarint(BLOCK);
     out.addVarint(MINIBLOCKS);
     out.addVarint(count);
-    long last = count == 0 ? 0 : IntegerRange.read(values.array(), 0, values.width());
+    long last = count == 0 ? 0 : read(values, 0);
     out.addZigZag(last);
     boolean narrow = values.width() == 4;
     long[] deltas = new long[BLOCK];
@@ -80,7 +79,7 @@ final class Delta {
       int now = Math.min(BLOCK, count - from);
       long least = Long.MAX_VALUE;
       for (int i = 0; i < now; i++) {
-        long value = IntegerRange.read(values.array(), from + i, values.width());
+        long value = read(values, from + i);
         long delta = narrow ? (int) (value - last) : value - last;
         deltas[i] = delta;
         least = Math.min(least, delta);
@@ -95,6 +94,12 @@ final class Delta {
         out.array()[widths + i] = (byte) bits;
       }
     }
+  }
+
+  private static long read(Values values, int index) {
+    return values.width() == 4
+        ? LittleEndian.getInt(values.array(), index * 4)
+        : LittleEndian.getLong(values.array(), index * 8);
   }
 
   private static int addMiniblock(

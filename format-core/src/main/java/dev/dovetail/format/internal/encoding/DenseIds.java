@@ -7,11 +7,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds ids by the value itself, for integers that lie close together, as keys, dates and amounts
- * mostly do. It needs no hash, no comparison and no branch, and neighbouring values share cache
- * lines.
+ * mostly do. It needs no hash and no comparison, and neighbouring values share cache lines.
  */
 final class DenseIds {
   private static final int LARGEST_TABLE = 1 << 21;
+  private static final int BLOCK = 512;
 
   /**
    * A table is not worth clearing and missing the cache in if fewer values than this share fill it.
@@ -20,6 +20,8 @@ final class DenseIds {
 
   /** The id plus one, by a value's low bits. No two values share those while the range fits. */
   private int[] table = new int[0];
+
+  private final int[] missingIndexes = new int[BLOCK];
 
   private @Nullable IntegerRange range;
 
@@ -48,32 +50,50 @@ final class DenseIds {
         table[slot(entries, i)] = i + 1;
       }
     }
-    int known = entries.size();
-    byte[] into = entries.extend(to - from);
-    entries.truncate(lookUp(values, from, to, ids, offset - from, into, known));
+    for (int start = from; start < to; start += BLOCK) {
+      int end = Math.min(to, start + BLOCK);
+      if (!lookUp(values, start, end, ids, offset - from)) {
+        addMissing(values, start, end, ids, offset - from, entries);
+      }
+    }
     return true;
   }
 
-  private int lookUp(
-      Values values, int from, int to, int[] ids, int shift, byte[] entries, int known) {
+  /** Only loads from the table, so that they all overlap. Returns false if a value was missing. */
+  private boolean lookUp(Values values, int from, int to, int[] ids, int shift) {
     int[] slots = table;
     int mask = slots.length - 1;
     byte[] array = values.array();
     int width = values.width();
-    int count = known;
+    int signs = 0;
     for (int i = from; i < to; i++) {
-      long bytes = LittleEndian.getLong(array, i * width);
-      int slot = (int) bytes & mask;
-      int found = slots[slot];
-      int isNew = (found - 1) >>> 31;
-      // Every value is written behind the entries, but only a new one is kept.
-      LittleEndian.putLong(entries, count * width, bytes);
-      count += isNew;
-      found |= count & -isNew;
-      slots[slot] = found;
-      ids[i + shift] = found - 1;
+      int id = slots[LittleEndian.getInt(array, width == 4 ? i * 4 : i * 8) & mask] - 1;
+      ids[i + shift] = id;
+      signs |= id;
     }
-    return count;
+    return signs >= 0;
+  }
+
+  private void addMissing(Values values, int from, int to, int[] ids, int shift, Values entries) {
+    int[] missing = missingIndexes;
+    int count = 0;
+    for (int i = from; i < to; i++) {
+      missing[count] = i;
+      count += ids[i + shift] >>> 31;
+    }
+    int width = values.width();
+    int size = entries.size();
+    byte[] into = entries.extend(count);
+    for (int i = 0; i < count; i++) {
+      long bytes = LittleEndian.getLong(values.array(), missing[i] * width);
+      int slot = (int) bytes & (table.length - 1);
+      if (table[slot] == 0) {
+        LittleEndian.putLong(into, size * width, bytes);
+        table[slot] = ++size;
+      }
+      ids[missing[i] + shift] = table[slot] - 1;
+    }
+    entries.truncate(size);
   }
 
   private int slot(Values entries, int index) {
