@@ -33,6 +33,8 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SizeStatistics;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Offsets, sizes and counts in the footer. The structure check holds the output's against its
@@ -203,8 +205,9 @@ class OffsetsAndSizesTest extends CompactionTest {
     assertThat(groups.stream().mapToLong(group -> group.num_rows).sum()).isEqualTo(130L * count);
   }
 
-  @Test
-  void mergedStringsOfKnownLengthDecodeToLessThan2GibPerChunk() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void mergedStringsDecodeToLessThan2GibPerChunk(boolean footerGivesLength) throws IOException {
     int length = 1 << 20;
     Integer[] zeros = Collections.nCopies(700, 0).toArray(Integer[]::new);
     add(
@@ -213,7 +216,9 @@ class OffsetsAndSizesTest extends CompactionTest {
             .chunks(
                 chunk ->
                     chunk.setSize_statistics(
-                        new SizeStatistics().setUnencoded_byte_array_data_bytes(700L * length))));
+                        footerGivesLength
+                            ? new SizeStatistics().setUnencoded_byte_array_data_bytes(700L * length)
+                            : null)));
     for (int i = 0; i < 3; i++) {
       repeatLast();
     }

@@ -1,5 +1,7 @@
 package dev.dovetail.format.io;
 
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.zip.CRC32;
@@ -25,6 +27,10 @@ public record Bytes(byte[] array, int offset, int length) {
 
   public byte[] copy() {
     return Arrays.copyOfRange(array, offset, end());
+  }
+
+  public InputStream stream() {
+    return new ByteArrayInputStream(array, offset, length);
   }
 
   public int crc32() {

@@ -1,7 +1,7 @@
 package dev.dovetail.verify.internal;
 
 import com.aayushatharva.brotli4j.Brotli4jLoader;
-import com.aayushatharva.brotli4j.decoder.BrotliInputStream;
+import com.aayushatharva.brotli4j.decoder.Decoder;
 import com.github.luben.zstd.Zstd;
 import io.airlift.compress.lzo.LzoDecompressor;
 import java.io.ByteArrayInputStream;
@@ -69,7 +69,8 @@ final class PageCodecs implements CompressionCodecFactory {
           case GZIP -> drain(new GZIPInputStream(new ByteArrayInputStream(in)), out);
           case BROTLI -> {
             Brotli4jLoader.ensureAvailability();
-            yield drain(new BrotliInputStream(new ByteArrayInputStream(in)), out);
+            // The library's stream fails on data that ends where its window does.
+            yield drain(new ByteArrayInputStream(Decoder.decompress(in, 0, in.length, size)), out);
           }
           case LZ4_RAW -> lz4().decompress(in, 0, in.length, out, 0, size);
           case LZ4 -> legacyLz4(in, out);

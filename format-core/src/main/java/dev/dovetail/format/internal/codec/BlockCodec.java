@@ -15,7 +15,7 @@ interface BlockCodec extends AutoCloseable {
   int decompress(Bytes in, byte[] out, int offset, int length) throws IOException;
 
   /** The decompressed bytes as a stream; null if the codec cannot expand as much as 256 times. */
-  default @Nullable InputStream stream(InputStream in) throws IOException {
+  default @Nullable InputStream stream(Bytes in) throws IOException {
     return null;
   }
 

@@ -5,7 +5,6 @@ import dev.dovetail.format.io.ByteBuilder;
 import dev.dovetail.format.io.Bytes;
 import dev.dovetail.format.meta.Codec;
 import dev.dovetail.format.meta.Compression;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.EnumMap;
@@ -51,8 +50,7 @@ public final class Codecs implements AutoCloseable {
 
   /** Counts what a page really holds, so that a damaged size does not become an allocation. */
   private static long measure(BlockCodec codec, Bytes in, int claimed) throws IOException {
-    try (InputStream stream =
-        codec.stream(new ByteArrayInputStream(in.array(), in.offset(), in.length()))) {
+    try (InputStream stream = codec.stream(in)) {
       byte[] discarded = new byte[64 << 10];
       long total = 0;
       for (int read; stream != null && total <= claimed && (read = stream.read(discarded)) >= 0; ) {

@@ -1,5 +1,8 @@
 package dev.dovetail.format.internal.codec;
 
+import dev.dovetail.format.io.ByteBuilder;
+import dev.dovetail.format.io.Bytes;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -9,15 +12,34 @@ import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads any number of members, and writes one. */
-final class GzipCodec extends StreamCodec {
+final class GzipCodec implements BlockCodec {
+  private static final int BUFFER_BYTES = 32 << 10;
+
   @Override
-  protected OutputStream compressing(OutputStream out, @Nullable Integer level) throws IOException {
-    return new LeveledStream(out, level == null ? Deflater.DEFAULT_COMPRESSION : level);
+  public void compress(Bytes in, @Nullable Integer level, ByteBuilder out) throws IOException {
+    ByteArrayOutputStream member = new ByteArrayOutputStream();
+    try (OutputStream stream =
+        new LeveledStream(member, level == null ? Deflater.DEFAULT_COMPRESSION : level)) {
+      stream.write(in.array(), in.offset(), in.length());
+    }
+    out.add(Bytes.of(member.toByteArray()));
   }
 
   @Override
-  public InputStream stream(InputStream in) throws IOException {
-    return new GZIPInputStream(in, BUFFER_BYTES);
+  public int decompress(Bytes in, byte[] out, int offset, int length) throws IOException {
+    try (InputStream stream = stream(in)) {
+      int read = stream.readNBytes(out, offset, length);
+      // Reading on to the end also has the checksum compared.
+      if (stream.read() >= 0) {
+        throw new IOException("more bytes than expected");
+      }
+      return read;
+    }
+  }
+
+  @Override
+  public InputStream stream(Bytes in) throws IOException {
+    return new GZIPInputStream(in.stream(), BUFFER_BYTES);
   }
 
   private static final class LeveledStream extends GZIPOutputStream {

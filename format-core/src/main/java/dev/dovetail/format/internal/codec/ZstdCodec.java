@@ -34,8 +34,8 @@ final class ZstdCodec implements BlockCodec {
   }
 
   @Override
-  public InputStream stream(InputStream in) throws IOException {
-    return new ZstdInputStreamNoFinalizer(in);
+  public InputStream stream(Bytes in) throws IOException {
+    return new ZstdInputStreamNoFinalizer(in.stream());
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.dovetail.format.UnsupportedParquetException;
 import dev.dovetail.format.schema.LogicalType;
 import dev.dovetail.format.schema.LogicalType.Simple;
 import dev.dovetail.format.schema.LogicalType.Unit;
+import dev.dovetail.format.schema.PhysicalType;
 import dev.dovetail.format.schema.Repetition;
 import java.util.UUID;
 import org.apache.parquet.format.ConvertedType;
@@ -20,9 +21,42 @@ final class AnnotationReader {
       throws UnsupportedParquetException {
     // INTERVAL has no logical type, and parquet-java writes UNKNOWN in its place.
     if (element.isSetLogicalType() && element.converted_type != ConvertedType.INTERVAL) {
-      return fromLogical(element);
+      LogicalType logical = fromLogical(element);
+      // Where only the converted type can be right, parquet-java reads the field by that.
+      if (!element.isSetConverted_type() || fits(logical, element)) {
+        return logical;
+      }
     }
     return element.isSetConverted_type() ? fromConverted(element, parent) : Simple.NONE;
+  }
+
+  private static boolean fits(LogicalType logical, SchemaElement element) {
+    if (!element.isSetType() || element.num_children > 0) {
+      return logical == Simple.MAP
+          || logical == Simple.LIST
+          || logical instanceof LogicalType.Variant;
+    }
+    PhysicalType type = Enums.TYPE.read(element.type);
+    int length = type == PhysicalType.FIXED_LEN_BYTE_ARRAY ? element.type_length : 0;
+    if (logical instanceof Simple simple) {
+      return switch (simple) {
+        case NONE, NULL -> true;
+        case MAP, LIST, INTERVAL -> false;
+        case STRING, ENUM, JSON, BSON -> type == PhysicalType.BYTE_ARRAY;
+        case DATE -> type == PhysicalType.INT32;
+        case UUID -> length == 16;
+        case FLOAT16 -> length == 2;
+      };
+    } else if (logical instanceof LogicalType.Time time) {
+      return type == (time.unit() == Unit.MILLIS ? PhysicalType.INT32 : PhysicalType.INT64);
+    } else if (logical instanceof LogicalType.Int integer) {
+      return type == (integer.bits() <= 32 ? PhysicalType.INT32 : PhysicalType.INT64);
+    } else if (logical instanceof LogicalType.Timestamp) {
+      return type == PhysicalType.INT64;
+    } else if (logical instanceof LogicalType.Decimal decimal) {
+      return decimal.scale() >= 0 && decimal.scale() <= decimal.precision();
+    }
+    return type == PhysicalType.BYTE_ARRAY && !(logical instanceof LogicalType.Variant);
   }
 
   private static LogicalType fromLogical(SchemaElement element) throws UnsupportedParquetException {
