@@ -105,7 +105,8 @@ final class RowGroupCutter {
   }
 
   private RowGroupCut merge(long fileSize, long memoryLimit) throws IOException {
-    double room = (double) fileSizes.room(fileSize);
+    // Row groups of equal size, with no small one at the end, share out evenly among readers.
+    double room = Math.min((double) fileSizes.room(fileSize), sizeLeft());
     double wanted =
         room / Math.max(1, Math.ceil(room / (double) options.rowGroupSize() - TOLERANCE / 2));
 
@@ -118,8 +119,7 @@ final class RowGroupCutter {
       double nextSize = rawSize(next) * mergedRatio;
       double nextMemory = next.share(next.memory()) + nextSize;
       boolean isRemainder =
-          size + (bytesQueued + (double) inputs.bytesLeft()) * mergedRatio
-              <= wanted * (1 + TOLERANCE);
+          size + sizeLeft() <= wanted * (1 + TOLERANCE);
       double excess = isRemainder ? 0 : size + nextSize - wanted;
       boolean fitsSize =
           excess <= 0
@@ -151,6 +151,10 @@ final class RowGroupCutter {
       more = rows == next.rowCount() && excess <= 0;
     }
     return new RowGroupCut(taken, false, (long) size, (long) memory);
+  }
+
+  private double sizeLeft() {
+    return Math.max(1, (bytesQueued + (double) inputs.bytesLeft()) * mergedRatio);
   }
 
   private RowSlice take(long rows) {
