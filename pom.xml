@@ -330,6 +330,30 @@
         <plugin>
           <artifactId>maven-enforcer-plugin</artifactId>
           <version>3.6.2</version>
+          <!-- For the modules that name this plugin: they stand on format-core alone. -->
+          <executions>
+            <execution>
+              <id>layers</id>
+              <goals>
+                <goal>enforce</goal>
+              </goals>
+              <configuration>
+                <rules>
+                  <bannedDependencies>
+                    <excludes>
+                      <exclude>dev.dovetail</exclude>
+                      <exclude>org.apache.hadoop</exclude>
+                      <exclude>org.apache.iceberg</exclude>
+                    </excludes>
+                    <includes>
+                      <include>dev.dovetail:dovetail-format-core</include>
+                      <include>*:*:*:*:test</include>
+                    </includes>
+                  </bannedDependencies>
+                </rules>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

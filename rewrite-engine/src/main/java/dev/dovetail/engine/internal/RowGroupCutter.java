@@ -118,8 +118,7 @@ final class RowGroupCutter {
       RowSlice next = slices.getFirst();
       double nextSize = rawSize(next) * mergedRatio;
       double nextMemory = next.share(next.memory()) + nextSize;
-      boolean isRemainder =
-          size + sizeLeft() <= wanted * (1 + TOLERANCE);
+      boolean isRemainder = size + sizeLeft() <= wanted * (1 + TOLERANCE);
       double excess = isRemainder ? 0 : size + nextSize - wanted;
       boolean fitsSize =
           excess <= 0

@@ -31,7 +31,7 @@ public final class RewriteCommit {
     this.startId = start.snapshotId();
     this.commits =
         new RewriteDataFilesCommitManager(
-            table,
+            PromptCommits.of(table),
             startId,
             useStartingSequenceNumber,
             Map.of(OPERATION_ID, operationId, "dovetail.version", Version.NUMBER));

@@ -1,0 +1,97 @@
+package dev.dovetail.iceberg.internal;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.AbstractExecutorService;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.RunnableFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.util.ThreadPools;
+
+/**
+ * Iceberg waits for each parallel step of a commit by asking its futures every 10 ms, and those
+ * sleeps are most of a small commit's time. This is its own worker pool, with futures that answer
+ * once done.
+ */
+final class PromptCommits extends AbstractExecutorService {
+  private static final PromptCommits POOL = new PromptCommits();
+
+  private PromptCommits() {}
+
+  /**
+   * The table, with rewrites that use this pool. The commit manager has no other way to set one.
+   */
+  static Table of(Table table) {
+    return (Table)
+        Proxy.newProxyInstance(
+            Table.class.getClassLoader(),
+            new Class<?>[] {Table.class},
+            (proxy, method, arguments) -> {
+              if (method.getName().equals("newRewrite")) {
+                return table
+                    .newRewrite()
+                    .scanManifestsWith(POOL)
+                    .writeManifestsWith(POOL, ThreadPools.WORKER_THREAD_POOL_SIZE);
+              }
+              try {
+                return method.invoke(table, arguments);
+              } catch (InvocationTargetException e) {
+                throw Objects.requireNonNull(e.getCause());
+              }
+            });
+  }
+
+  @Override
+  protected <T> RunnableFuture<T> newTaskFor(Runnable task, T value) {
+    CountDownLatch ended = new CountDownLatch(1);
+    return new FutureTask<>(task, value) {
+      @Override
+      protected void done() {
+        ended.countDown();
+      }
+
+      @Override
+      public boolean isDone() {
+        try {
+          return ended.await(10, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+          Thread.currentThread().interrupt();
+          return super.isDone();
+        }
+      }
+    };
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    ThreadPools.getWorkerPool().execute(task);
+  }
+
+  /** The pool is Iceberg's, and lives as long as the process. */
+  @Override
+  public void shutdown() {}
+
+  @Override
+  public List<Runnable> shutdownNow() {
+    return List.of();
+  }
+
+  @Override
+  public boolean isShutdown() {
+    return false;
+  }
+
+  @Override
+  public boolean isTerminated() {
+    return false;
+  }
+
+  @Override
+  public boolean awaitTermination(long timeout, TimeUnit unit) {
+    return false;
+  }
+}
