@@ -21,6 +21,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.iceberg.BaseMetadataTable;
 import org.apache.iceberg.HasTableOperations;
@@ -80,6 +81,7 @@ public final class TableCompaction {
     private final List<PlannedGroup> groups = new ArrayList<>();
     private final CompactionResult leftAlone;
     private final @Nullable RewriteCommit commit;
+    private final AtomicBoolean executed = new AtomicBoolean();
 
     private Plan() throws IOException {
       Snapshot start = table.currentSnapshot();
@@ -127,8 +129,16 @@ public final class TableCompaction {
       return execute(ProgressListener.NONE);
     }
 
-    /** Rewrites every group and commits those that improved. If none did, there is no snapshot. */
+    /**
+     * Rewrites every group and commits those that improved. If none did, there is no snapshot.
+     *
+     * @throws IllegalStateException if this plan was executed before, with whatever outcome
+     */
     public CompactionResult execute(ProgressListener progress) throws IOException {
+      // A second run would pick the first one's file names, and delete those files when it failed.
+      if (executed.getAndSet(true)) {
+        throw new IllegalStateException("this plan has been executed; make a new one with plan()");
+      }
       List<PlannedGroup.Outcome> outcomes = rewrite(progress);
       List<CompactionResult> parts = new ArrayList<>(List.of(leftAlone));
       List<RewriteFileGroup> replacements = new ArrayList<>();

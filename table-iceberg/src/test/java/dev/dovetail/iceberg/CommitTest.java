@@ -13,6 +13,7 @@ import static dev.dovetail.iceberg.Fixtures.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.dovetail.engine.CompactionResult;
 import java.io.IOException;
@@ -120,6 +121,18 @@ class CommitTest {
 
     assertThat(files(table)).hasSize(1);
     assertThat(result.snapshotIds()).containsExactly(table.currentSnapshot().snapshotId());
+  }
+
+  @Test
+  void executingAPlanAgainLeavesTheCommittedFilesAlone() throws IOException {
+    List<String> before = rows(table);
+    TableCompaction.Plan plan = plan(table);
+    plan.execute();
+
+    Throwable refusal = catchThrowable(plan::execute);
+
+    assertThat(rows(table)).isEqualTo(before);
+    assertThat(refusal).isInstanceOf(IllegalStateException.class).hasMessageContaining("plan()");
   }
 
   private static TableCompaction.Plan plan(Table table) throws IOException {
