@@ -9,6 +9,10 @@ import java.util.stream.IntStream;
 import org.apache.parquet.column.values.bloomfilter.BloomFilter;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.apache.parquet.schema.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,6 +37,23 @@ class BloomFilterTest extends Fixture {
             .containsExactly(10, 20);
       }
     }
+  }
+
+  @Test
+  void refusesAFloat16Column() throws IOException {
+    MessageType halves =
+        Types.buildMessage()
+            .required(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY)
+            .length(2)
+            .as(LogicalTypeAnnotation.float16Type())
+            .named("half")
+            .named("m");
+    write("a.parquet", halves, writer -> writer, of((Object) new byte[] {0, 0x3c}));
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> run(job().bloomFilters(List.of("half"))))
+        .withMessageContainingAll("half", "FLOAT16", "DuckDB");
+    assertNothingWritten();
   }
 
   @ParameterizedTest

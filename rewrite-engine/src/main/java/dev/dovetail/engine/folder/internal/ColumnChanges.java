@@ -1,5 +1,7 @@
 package dev.dovetail.engine.folder.internal;
 
+import dev.dovetail.format.schema.LogicalType;
+import org.jspecify.annotations.Nullable;
 import dev.dovetail.engine.SkippedFile;
 import dev.dovetail.engine.folder.internal.schema.ColumnName;
 import dev.dovetail.engine.folder.internal.schema.Node;
@@ -92,17 +94,24 @@ public record ColumnChanges(
       if (node == null) {
         continue;
       }
-      if (node.kind() != Node.Kind.LEAF || node.leaf().type() == PhysicalType.BOOLEAN) {
-        throw new IllegalArgumentException(
-            "cannot add a bloom filter to "
-                + name.text()
-                + ": "
-                + (node.kind() == Node.Kind.LEAF
-                    ? "Parquet has none for booleans"
-                    : "name one of its fields instead"));
+      String obstacle = bloomFilterObstacle(node);
+      if (obstacle != null) {
+        throw new IllegalArgumentException("cannot add a bloom filter to " + name.text() + ": " + obstacle);
       }
       leaves.add(node);
     }
     return leaves;
+  }
+
+  private static @Nullable String bloomFilterObstacle(Node node) {
+    if (node.kind() != Node.Kind.LEAF) {
+      return "name one of its fields instead";
+    }
+    if (node.leaf().type() == PhysicalType.BOOLEAN) {
+      return "Parquet has none for booleans";
+    }
+    return node.leaf().logicalType() == LogicalType.Simple.FLOAT16
+        ? "DuckDB misses rows when it probes the filter of a FLOAT16 column"
+        : null;
   }
 }
