@@ -108,6 +108,16 @@ class DiscoveryTest extends Fixture {
   }
 
   @Test
+  void keepsPartitionsAboveAPlainFolder() throws IOException {
+    Path file = id("day=1/batch/a.parquet", 1);
+    id("day=2/batch/a.parquet", 2);
+
+    compact(file, in.resolve("day=2/batch"));
+
+    assertThat(outputs()).containsExactly("day=1/part-00000.parquet", "day=2/part-00000.parquet");
+  }
+
+  @Test
   void followsLinksOutOfTheInputButNeverReadsAnInputTwice() throws IOException {
     Path outside = id("../store/blob", 1);
     Path own = id("day=1/c.parquet", 2);

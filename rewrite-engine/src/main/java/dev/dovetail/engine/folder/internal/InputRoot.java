@@ -43,13 +43,15 @@ record InputRoot(Path given, Path real, Path relative) {
     return given.toAbsolutePath().normalize();
   }
 
-  /** The {@code name=value} folders with which a path, or a file's folder, ends. */
+  /** The {@code name=value} folders on a path, whatever other folders lie between or below. */
   private static List<Path> partitionFolders(Path path) {
     Path absolute = path.toAbsolutePath().normalize();
     int end = absolute.getNameCount() - (Files.isDirectory(path) ? 0 : 1);
     List<Path> names = new ArrayList<>();
-    for (int i = end - 1; i >= 0 && FileNames.isPartition(absolute.getName(i).toString()); i--) {
-      names.add(0, absolute.getName(i));
+    for (int i = 0; i < end; i++) {
+      if (FileNames.isPartition(absolute.getName(i).toString())) {
+        names.add(absolute.getName(i));
+      }
     }
     return names;
   }
