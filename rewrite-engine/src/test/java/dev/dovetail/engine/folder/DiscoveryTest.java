@@ -118,6 +118,15 @@ class DiscoveryTest extends Fixture {
   }
 
   @Test
+  void ignoresAnUploadThatHadoopLeftBehind() throws IOException {
+    Files.copy(id("a.parquet", 1), in.resolve("a.parquet._COPYING_"));
+
+    compact();
+
+    assertThat(rowsByFile()).containsExactly(List.of("1"));
+  }
+
+  @Test
   void followsLinksOutOfTheInputButNeverReadsAnInputTwice() throws IOException {
     Path outside = id("../store/blob", 1);
     Path own = id("day=1/c.parquet", 2);

@@ -12,6 +12,9 @@ public final class FileNames {
   private static final List<String> PARQUET_EXTENSIONS = List.of(".parquet", ".parq", ".pq");
   private static final Pattern SPARK_BUCKET = Pattern.compile("_(\\d{5,})\\.c\\d{3,}(?:\\.|$)");
 
+  /** Hadoop's shell adds this while it copies a file, and Spark passes such files over. */
+  private static final String UPLOAD_SUFFIX = "._COPYING_";
+
   private FileNames() {}
 
   static String of(Path path) {
@@ -23,7 +26,9 @@ public final class FileNames {
   }
 
   static boolean isHidden(String name, boolean folder) {
-    return name.startsWith(".") || (name.startsWith("_") && !(folder && isPartition(name)));
+    return name.startsWith(".")
+        || name.endsWith(UPLOAD_SUFFIX)
+        || (name.startsWith("_") && !(folder && isPartition(name)));
   }
 
   /**
