@@ -12,8 +12,11 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DropColumnTest extends Fixture {
+  private static final String TWO_LEVELS =
+      "optional group l (LIST) { repeated group element { optional int32 a; required int32 b; } }";
   private static final String NESTED =
       """
       SELECT 1 AS id, {'a': 2, 'b': 3} AS s, [{'a': 4, 'b': 5}, NULL] AS l, MAP {'k': {'a': 6, 'b': 7}} AS m,
@@ -63,6 +66,30 @@ class DropColumnTest extends Fixture {
   }
 
   @Test
+  void aColumnThatSomeFilesSpellInAnotherCaseDoesNotSlipThrough() throws IOException {
+    query("a.parquet", "SELECT 1 AS id, {'n': 1, 'email': 'x'} AS u");
+    query("b.parquet", "SELECT 2 AS id, {'n': 2, 'Email': 'y'} AS u");
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> drop("u.email"))
+        .withMessageContainingAll("b.parquet", "u.email", "another case");
+    assertNothingWritten();
+    drop("u.email", "u.Email");
+
+    assertThat(rowsByFile()).containsExactly(List.of("1|{'n': 1}", "2|{'n': 2}"));
+  }
+
+  @Test
+  void warnsOfADroppedColumnThatFolderNamesStillHold() throws IOException {
+    query("owner=ann/a.parquet", "SELECT 1 AS id, 'ann' AS owner, 2 AS own");
+
+    assertThat(drop("owner", "own").warnings())
+        .singleElement()
+        .asString()
+        .contains("column owner ", "partition folders");
+  }
+
+  @Test
   void takesNamesWithDotsSpacesAndQuotes() throws IOException {
     query(
         "a.parquet",
@@ -82,8 +109,9 @@ class DropColumnTest extends Fixture {
       textBlock =
           """
       nothing       ; no input file has such a column
-      ID            ; no input file has such a column
+      ID            ; in another case
       s.            ; no input file has such a column
+      id,s          ; repeat the option
       m.key         ; the key
       m.value       ; the values of m
       l.element     ; the values of l
@@ -122,21 +150,15 @@ class DropColumnTest extends Fixture {
     assertThat(rowsByFile()).containsExactly(List.of("1"));
   }
 
-  @Test
-  void aTwoLevelListOfStructsStaysOneWithASingleFieldLeft() throws IOException {
-    write(
-        "a.parquet",
-        "optional group l (LIST) { repeated group element { required int32 a; required int32 b; } }",
-        of(of(of(of(1, 2), of(3, 4)))));
+  @ParameterizedTest
+  @ValueSource(strings = {TWO_LEVELS, "repeated group l { required int32 a; required int32 b; }"})
+  void refusesToTurnATwoLevelListOfStructsIntoOneOfValues(String fields) throws IOException {
+    write("a.parquet", fields);
 
-    drop("l.b");
-
-    assertThat(fields(onlyOutput()))
-        .isEqualTo(
-            schema("optional group l (LIST) { repeated group array { required int32 a; } }")
-                .getFields());
-    // DuckDB unwraps every repeated group of one field, whatever its name.
-    assertThat(rows(onlyOutput())).containsExactly("[1, 3]");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> drop("l.b"))
+        .withMessageContainingAll("a.parquet", "two-level list l", "keep two fields");
+    assertNothingWritten();
   }
 
   @Test
@@ -145,13 +167,14 @@ class DropColumnTest extends Fixture {
         "optional group m (MAP) { repeated group key_value { optional int32 key; optional int32 value; } }";
     write(
         "a.parquet",
-        map + "repeated group r { required int32 a; required int32 b; }",
-        of(of(of(of(1, 2))), of(of(3, 4))));
+        map + "repeated group r { required int32 a; required int32 b; required int32 c; }",
+        of(of(of(of(1, 2))), of(of(3, 4, 5))));
 
     drop("r.a");
 
     assertThat(fields(onlyOutput()))
-        .isEqualTo(schema(map + "repeated group r { required int32 b; }").getFields());
-    assertThat(rows(onlyOutput())).containsExactly("{1=2}|[4]");
+        .isEqualTo(
+            schema(map + "repeated group r { required int32 b; required int32 c; }").getFields());
+    assertThat(rows(onlyOutput())).containsExactly("{1=2}|[{'b': 4, 'c': 5}]");
   }
 }

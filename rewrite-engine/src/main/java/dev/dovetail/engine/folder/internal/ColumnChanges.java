@@ -1,8 +1,7 @@
 package dev.dovetail.engine.folder.internal;
 
-import dev.dovetail.format.schema.LogicalType;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.engine.SkippedFile;
+import dev.dovetail.engine.folder.FolderListing;
 import dev.dovetail.engine.folder.internal.schema.ColumnName;
 import dev.dovetail.engine.folder.internal.schema.Node;
 import dev.dovetail.engine.folder.internal.schema.Projection;
@@ -10,15 +9,18 @@ import dev.dovetail.format.UnsupportedParquetException;
 import dev.dovetail.format.io.LocalSourceFile;
 import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.read.ParquetFile;
+import dev.dovetail.format.schema.LogicalType;
 import dev.dovetail.format.schema.PhysicalType;
 import dev.dovetail.format.schema.Schema;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The column operations of a job. */
 public record ColumnChanges(
@@ -41,17 +43,47 @@ public record ColumnChanges(
       }
     }
     if (!files.isEmpty() && !unmatchedDrops.isEmpty()) {
-      throw new IllegalArgumentException(
-          "cannot drop "
-              + unmatchedDrops.iterator().next().text()
-              + ": no input file has such a column");
+      throw unmatched("cannot drop ", unmatchedDrops, "no input file has such a column");
     }
     if (!files.isEmpty() && !unmatchedFilters.isEmpty()) {
-      throw new IllegalArgumentException(
-          "cannot add a bloom filter to "
-              + unmatchedFilters.iterator().next().text()
-              + ": no output would have such a column");
+      throw unmatched(
+          "cannot add a bloom filter to ", unmatchedFilters, "no output would have such a column");
     }
+  }
+
+  private static IllegalArgumentException unmatched(
+      String what, Set<ColumnName> names, String reason) {
+    String name = names.iterator().next().text();
+    return new IllegalArgumentException(
+        what
+            + name
+            + ": "
+            + reason
+            + (name.contains(",") ? "; for several columns, repeat the option" : ""));
+  }
+
+  /** One for each dropped column whose values the output's folder names still show. */
+  List<String> partitionWarnings(FolderListing listing) {
+    List<String> warnings = new ArrayList<>();
+    for (ColumnName name : drops) {
+      if (listing.folders().stream().anyMatch(folder -> isPartitionedBy(folder.relative(), name))) {
+        warnings.add(
+            "the column "
+                + name.text()
+                + " is dropped from the files, but the names of the partition folders still hold its values");
+      }
+    }
+    return warnings;
+  }
+
+  private static boolean isPartitionedBy(Path folder, ColumnName column) {
+    String start = column.text() + "=";
+    for (Path name : folder) {
+      if (name.toString().regionMatches(true, 0, start, 0, start.length())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Empty for a file that will pass through. */
@@ -96,7 +128,8 @@ public record ColumnChanges(
       }
       String obstacle = bloomFilterObstacle(node);
       if (obstacle != null) {
-        throw new IllegalArgumentException("cannot add a bloom filter to " + name.text() + ": " + obstacle);
+        throw new IllegalArgumentException(
+            "cannot add a bloom filter to " + name.text() + ": " + obstacle);
       }
       leaves.add(node);
     }

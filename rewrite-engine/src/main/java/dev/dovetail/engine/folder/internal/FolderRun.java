@@ -87,7 +87,9 @@ public final class FolderRun {
 
   private CompactionResult total(List<CompactionResult> parts) {
     List<CompactionResult> all = new ArrayList<>(parts);
-    all.add(CompactionResult.skipping(listing.skipped()).withWarnings(policy.warnings()));
+    List<String> warnings = new ArrayList<>(changes.partitionWarnings(listing));
+    warnings.addAll(policy.warnings());
+    all.add(CompactionResult.skipping(listing.skipped()).withWarnings(warnings));
     return CompactionResult.sum(all);
   }
 }

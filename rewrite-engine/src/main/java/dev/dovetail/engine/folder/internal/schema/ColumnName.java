@@ -3,6 +3,7 @@ package dev.dovetail.engine.folder.internal.schema;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -31,6 +32,22 @@ public record ColumnName(String text) {
               + found.stream().map(ColumnName::quoted).collect(Collectors.joining(" or ")));
     }
     return found.stream().findFirst();
+  }
+
+  /**
+   * Whether a reader that ignores case, as Spark, Hive and DuckDB do, finds a field by this name.
+   */
+  public boolean fitsIgnoringCase(Node root) {
+    return !below(lowerCase(root), List.of(), "." + text.toLowerCase(Locale.ROOT)).isEmpty();
+  }
+
+  private static Node lowerCase(Node node) {
+    return new Node(
+        node.name().toLowerCase(Locale.ROOT),
+        node.kind(),
+        node.levels(),
+        node.children().stream().map(ColumnName::lowerCase).toList(),
+        node.column());
   }
 
   private static String quoted(List<String> path) {

@@ -12,7 +12,7 @@ import java.util.Set;
 /** Resolves lists and maps by the compatibility rules of Parquet's LogicalTypes.md. */
 final class NodeReader {
   /** A repeated group of this name is a list's element however few fields it has. */
-  static final String LEGACY_ELEMENT = "array";
+  private static final String LEGACY_ELEMENT = "array";
 
   private static final Set<String> VARIANT_PARTS = Set.of("metadata", "value", "typed_value");
 

@@ -1,7 +1,6 @@
 package dev.dovetail.engine.folder.internal.schema;
 
 import dev.dovetail.engine.ColumnSource;
-import dev.dovetail.format.schema.Field;
 import dev.dovetail.format.schema.Schema;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,6 +29,14 @@ public record Projection(Node stored, Node kept, Set<List<String>> dropped) {
     }
     Set<List<String>> dropped = new HashSet<>();
     Node kept = paths.isEmpty() ? stored : prune(stored, List.of(), List.of(), paths, dropped);
+    for (ColumnName name : names) {
+      if (name.find(stored).isEmpty() && name.fitsIgnoringCase(kept)) {
+        throw new IllegalArgumentException(
+            "the column "
+                + name.text()
+                + " is in another case here, and would stay; name each spelling that the files have");
+      }
+    }
     return new Projection(stored, kept, dropped);
   }
 
@@ -63,24 +70,21 @@ public record Projection(Node stored, Node kept, Set<List<String>> dropped) {
           ? new IllegalArgumentException("cannot drop every column")
           : refusal("every field of", path);
     }
-    if (node.kind() == Node.Kind.LIST && node.levels().size() == 1) {
-      kept.set(0, stillAnElement(kept.get(0)));
+    boolean oldList = node.kind() == Node.Kind.LIST && node.levels().size() < 2;
+    if (oldList && becomesWrapper(node.children().get(0), kept.get(0))) {
+      throw new IllegalArgumentException(
+          "cannot leave one field in the structs of the two-level list "
+              + String.join(".", path)
+              + ", which readers would show as a list of plain values; keep two fields, or drop the whole list");
     }
     return node.with(node.levels(), kept);
   }
 
-  /**
-   * Readers would take a two-level list's struct with one field left for a three-level list's
-   * wrapper.
-   */
-  private static Node stillAnElement(Node element) {
-    if (element.kind() != Node.Kind.STRUCT || element.children().size() > 1) {
-      return element;
-    }
-    Field level = element.levels().get(0);
-    return element.with(
-        List.of(Node.changed(level, NodeReader.LEGACY_ELEMENT, level.repetition(), level.id())),
-        element.children());
+  /** Readers take a repeated group of one field for a list's wrapper; DuckDB whatever its name. */
+  private static boolean becomesWrapper(Node stored, Node kept) {
+    return kept.kind() == Node.Kind.STRUCT
+        && kept.children().size() == 1
+        && stored.children().size() > 1;
   }
 
   private static IllegalArgumentException refusal(String what, List<String> path) {
