@@ -249,6 +249,27 @@ class TableCompactionTest {
   }
 
   @Test
+  void brotliNeedsTheTablesConsent() throws Exception {
+    Table table = smallFiles(table(folder, SIMPLE));
+    TableCompaction compaction =
+        TableCompaction.builder(table)
+            .write(options -> options.compression(Compression.parse("brotli:2")))
+            .build();
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(compaction::plan)
+        .withMessageContaining("write.parquet.compression-codec");
+    table.updateProperties().set("write.parquet.compression-codec", "brotli").commit();
+    compaction.plan().execute();
+
+    assertThat(
+            duckDb(
+                "select distinct compression from parquet_metadata(?)",
+                files(table).get(0).location()))
+        .containsExactly("BROTLI");
+  }
+
+  @Test
   void aManifestThatMiscountsRowsStopsTheRun() throws IOException {
     Table table = smallFiles(table(folder, SIMPLE));
     DataFile file = write(table, simpleRows(table, 50, 10));

@@ -89,6 +89,15 @@ public record WriteProperties(Map<String, String> values) {
               + TableProperties.PARQUET_PAGE_VERSION
               + " to v2");
     }
+    Compression chosen = asked.compression();
+    if (chosen != null
+        && chosen.codec() == Codec.BROTLI
+        && !"brotli".equalsIgnoreCase(values.get(TableProperties.PARQUET_COMPRESSION))) {
+      throw new IllegalArgumentException(
+          "Iceberg's Java readers, Spark's among them, need an extra codec for brotli; if yours have it, set the table property "
+              + TableProperties.PARQUET_COMPRESSION
+              + " to brotli");
+    }
     // Without the property each engine has a default of its own, so the inputs' codec is kept.
     if (asked.compression() == null && values.containsKey(TableProperties.PARQUET_COMPRESSION)) {
       builder.compression(compression());
