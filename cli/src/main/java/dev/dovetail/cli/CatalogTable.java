@@ -50,7 +50,7 @@ final class CatalogTable implements TableAddress {
               + name
               + " in the catalog "
               + settings
-              + "; --catalog must be the name that the table was created under",
+              + "; check its name, and that --catalog is the one that it was created under",
           e);
     } catch (RuntimeException e) {
       throw CatalogSettings.failure(

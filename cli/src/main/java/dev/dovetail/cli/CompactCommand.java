@@ -59,7 +59,8 @@ final class CompactCommand extends Subcommand {
       if (!tableOptions.isEmpty()) {
         throw new IllegalArgumentException("--option is for tables; add --table, or leave it out");
       }
-      return report(console, folders.plan(rewrite, verify), start, fields -> {});
+      report(console, folders.plan(rewrite, verify), start, fields -> {});
+      return ExitStatus.DONE;
     }
     if (folders.isGiven()) {
       throw new IllegalArgumentException(
@@ -68,11 +69,17 @@ final class CompactCommand extends Subcommand {
     try (TableAddress table = catalog.address(console)) {
       Compaction compaction = PlannedTable.of(table, rewrite, tableOptions, verify);
       table.announce(console, json);
-      return report(console, compaction, start, table::write);
+      CompactionResult result = report(console, compaction, start, table::write);
+      if (!json && result.before().files() == 0 && result.skipped().isEmpty()) {
+        console.line(
+            "To merge fewer small files, add --option min-input-files=2; to rewrite every file, as for a new codec, --option rewrite-all=true.");
+      }
+      return ExitStatus.DONE;
     }
   }
 
-  private int report(Console console, Compaction compaction, long start, Console.JsonFields subject)
+  private CompactionResult report(
+      Console console, Compaction compaction, long start, Console.JsonFields subject)
       throws IOException {
     CompactionResult result = dryRun ? compaction.estimate() : execute(compaction, console);
     CompactionReport report =
@@ -86,7 +93,7 @@ final class CompactCommand extends Subcommand {
     } else {
       report.print(console, verbose);
     }
-    return ExitStatus.DONE;
+    return result;
   }
 
   static CompactionResult execute(Compaction compaction, Console console) throws IOException {

@@ -34,6 +34,20 @@ class TableCommandsTest {
   }
 
   @Test
+  void aTableWithTooFewFilesSaysHowToCompactThemAnyway() {
+    Outcome.of("generate", "--table", folder, "--rows", 100, "--files", 2).succeeds();
+
+    assertThat(Outcome.of("compact", "--table", folder).succeeds().out())
+        .contains("Nothing to compact", "--option min-input-files=2");
+    assertThat(
+            Outcome.of("compact", "--table", folder, "--option", "min-input-files=2")
+                .succeeds()
+                .out())
+        .contains("Compacted 2 files into 1")
+        .doesNotContain("--option");
+  }
+
+  @Test
   void theEmbeddedCatalogIsFoundByItsWarehouseOrByPyicebergsUri() throws IOException {
     Path warehouse = folder.resolve("a b%20?c");
     Path database = warehouse.resolve("pyiceberg_catalog.db");
