@@ -135,7 +135,7 @@ public final class TableCompaction {
      * @throws IllegalStateException if this plan was executed before, with whatever outcome
      */
     public CompactionResult execute(ProgressListener progress) throws IOException {
-      // A second run would pick the first one's file names, and delete those files when it failed.
+      // A second run would pick the first one's file names, which a snapshot may now hold.
       if (executed.getAndSet(true)) {
         throw new IllegalStateException("this plan has been executed; make a new one with plan()");
       }
