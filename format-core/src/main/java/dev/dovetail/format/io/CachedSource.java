@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  * and may be read again after {@link #close}, which just gives the handle back.
  */
 public final class CachedSource implements ByteSource {
-  private static final long LOCAL_GAP = 1 << 20;
-  private static final long REMOTE_GAP = 8 << 20;
+  private static final long LEAST_GAP = 64 << 10;
+  private static final long MOST_GAP = 16 << 20;
+  private static final long GAP_PER_BYTE = 256;
   private static final long LARGEST_REQUEST = 1 << 30;
 
   private record Block(ByteRange range, byte[] bytes) {}
@@ -43,7 +44,12 @@ public final class CachedSource implements ByteSource {
 
   /** Loads ranges in few requests, reading through gaps where that is cheaper than asking twice. */
   public void prefetchWithGaps(List<ByteRange> ranges) throws IOException {
-    prefetch(ranges, file.isLocal() ? LOCAL_GAP : REMOTE_GAP);
+    long wanted = 0;
+    for (ByteRange range : ranges) {
+      wanted += range.length();
+    }
+    prefetch(
+        ranges, file.isLocal() ? LEAST_GAP : Math.min(MOST_GAP, LEAST_GAP + GAP_PER_BYTE * wanted));
   }
 
   /** Loads ranges, one request for each run of adjacent ones, and no byte between them. */
@@ -52,31 +58,56 @@ public final class CachedSource implements ByteSource {
   }
 
   private synchronized void prefetch(List<ByteRange> ranges, long gapAllowance) throws IOException {
-    List<ByteRange> missing = new ArrayList<>();
-    for (ByteRange range : ranges) {
-      if (range.length() <= LARGEST_REQUEST && !holds(range)) {
-        missing.add(range);
-      }
-    }
-    missing.sort(Comparator.comparingLong(ByteRange::offset));
+    List<ByteRange> runs = missingRuns(ranges);
     List<Block> loaded = new ArrayList<>(blocks);
     long allowance = gapAllowance;
-    for (int i = 0; i < missing.size(); ) {
-      long start = missing.get(i).offset();
-      long end = missing.get(i).end();
-      for (i++; i < missing.size(); i++) {
-        long gap = Math.max(0, missing.get(i).offset() - end);
-        if (gap > allowance || missing.get(i).end() - start > LARGEST_REQUEST) {
+    for (int first = 0, next; first < runs.size(); first = next) {
+      long start = runs.get(first).offset();
+      for (next = first + 1; next < runs.size(); next++) {
+        long gap = runs.get(next).offset() - runs.get(next - 1).end();
+        if (gap <= 0 || gap > allowance || runs.get(next).end() - start > LARGEST_REQUEST) {
           break;
         }
         allowance -= gap;
-        end = Math.max(end, missing.get(i).end());
       }
-      byte[] bytes = new byte[(int) (end - start)];
+      byte[] bytes = new byte[(int) (runs.get(next - 1).end() - start)];
       handle().read(start, bytes, 0, bytes.length);
-      loaded.add(new Block(new ByteRange(start, bytes.length), bytes));
+      for (ByteRange run : runs.subList(first, next)) {
+        // The gaps are not kept: thousands of row groups would each hold the others' indexes.
+        loaded.add(
+            new Block(
+                run,
+                next == first + 1
+                    ? bytes
+                    : Bytes.of(bytes)
+                        .slice((int) (run.offset() - start), (int) run.length())
+                        .copy()));
+      }
     }
     blocks = loaded;
+  }
+
+  /** The ranges that are not in memory, in order, with adjacent ones joined. */
+  private List<ByteRange> missingRuns(List<ByteRange> ranges) {
+    List<ByteRange> sorted = new ArrayList<>(ranges);
+    sorted.sort(Comparator.comparingLong(ByteRange::offset));
+    List<ByteRange> runs = new ArrayList<>();
+    for (ByteRange range : sorted) {
+      if (range.length() > LARGEST_REQUEST || holds(range)) {
+        continue;
+      }
+      ByteRange last = runs.isEmpty() ? null : runs.get(runs.size() - 1);
+      if (last != null
+          && range.offset() <= last.end()
+          && range.end() - last.offset() <= LARGEST_REQUEST) {
+        runs.set(
+            runs.size() - 1,
+            new ByteRange(last.offset(), Math.max(last.end(), range.end()) - last.offset()));
+      } else {
+        runs.add(range);
+      }
+    }
+    return runs;
   }
 
   public boolean holds(ByteRange range) {

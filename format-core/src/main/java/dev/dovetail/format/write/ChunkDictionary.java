@@ -21,6 +21,8 @@ final class ChunkDictionary {
   /** Fewer repeats than this say little about how many distinct values are still to come. */
   private static final int TELLING_REPEATS = 32;
 
+  private static final int USES_OF_A_BUSY_ENTRY = 8;
+
   /** About what a codec leaves of plain values, which a dictionary has to beat. */
   private static final double COMPRESSED_SHARE = 0.6;
 
@@ -42,6 +44,7 @@ final class ChunkDictionary {
   private final DictionaryBuilder builder;
   private final boolean kept;
   private final long byteLimit;
+  private final long busyByteLimit;
   private final long valuesExpected;
   private @Nullable Mapping last;
   private boolean open;
@@ -65,6 +68,7 @@ final class ChunkDictionary {
     Encoding forced = format.forcedEncoding();
     int limit = format.limits().dictionaryBytes();
     valuesExpected = values;
+    busyByteLimit = format.limits().busyDictionaryBytes();
     kept = format.options().dictionary() == DictionaryUse.KEEP;
     // A writer that chose a larger dictionary would see its column grow many times without one.
     byteLimit =
@@ -119,7 +123,8 @@ final class ChunkDictionary {
   }
 
   private boolean fits() {
-    return entries().plain().length() <= byteLimit;
+    boolean busy = valuesCovered >= (long) USES_OF_A_BUSY_ENTRY * entries().size();
+    return entries().plain().length() <= (busy ? Math.max(byteLimit, busyByteLimit) : byteLimit);
   }
 
   /** Records that a page refers to the entries so far, after which there is no going back. */

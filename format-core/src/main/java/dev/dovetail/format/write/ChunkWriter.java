@@ -16,6 +16,7 @@ import dev.dovetail.format.values.Dictionary;
 import dev.dovetail.format.values.Values;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.LongPredicate;
 
 /**
  * Builds one output chunk from whatever mix of copied pages, remapped pages and decoded values the
@@ -26,6 +27,7 @@ import java.util.List;
 public final class ChunkWriter {
   private final ChunkPlan plan;
   private final Workspace work;
+  private final LongPredicate isWanted;
   private final PageStyle style;
   private final ChunkPages pages;
   private final ChunkDictionary dictionary;
@@ -36,8 +38,15 @@ public final class ChunkWriter {
   private long rowsOfPiece;
   private boolean rowsOfPieceKnown;
   private boolean dictionaryCopied;
+  private boolean abandoned;
 
-  public ChunkWriter(ChunkPlan plan, Workspace work) throws IOException {
+  /**
+   * Starts a chunk.
+   *
+   * @param isWanted is asked before each page, with the bytes so far, whether to go on
+   */
+  public ChunkWriter(ChunkPlan plan, Workspace work, LongPredicate isWanted) throws IOException {
+    this.isWanted = isWanted;
     this.plan = plan;
     this.work = work;
     this.style = PageStyle.of(plan);
@@ -69,7 +78,7 @@ public final class ChunkWriter {
   /** Adds decoded levels and values of the plan's column, and cuts them into full pages. */
   public void write(Batch batch) throws IOException {
     int value = 0;
-    for (int level = 0; level < batch.levelCount(); ) {
+    for (int level = 0; level < batch.levelCount() && !isAbandoned(); ) {
       if (pending.isFull() && batch.startsRow(level)) {
         flush();
       }
@@ -139,6 +148,9 @@ public final class ChunkWriter {
     if (page.usesDictionary() && !dictionaryCopied) {
       throw new IllegalStateException("ids can only be copied together with their dictionary");
     }
+    if (isAbandoned()) {
+      return;
+    }
     flush();
     if (!page.usesDictionary()) {
       dictionaryCopied = false;
@@ -192,6 +204,9 @@ public final class ChunkWriter {
    *     closed or full, or the page's statistics have yet to be found
    */
   public boolean remapPage(StoredPage page) throws IOException {
+    if (isAbandoned()) {
+      return true;
+    }
     InputChunk chunk = copyableChunk();
     if (!dictionary.isOpen()
         || !statistics.isComplete(page)
@@ -282,7 +297,7 @@ public final class ChunkWriter {
             : slice != null
                 && slice.isWholeChunk()
                 && levels == slice.chunk().metadata().valueCount();
-    if (!counted) {
+    if (!counted && !abandoned) {
       InvalidParquetException fault =
           new InvalidParquetException(
               "the "
@@ -295,14 +310,15 @@ public final class ChunkWriter {
     pieceIndex++;
   }
 
-  /** The bytes of the pages written so far. */
-  public long storedSize() {
-    return pages.storedSize();
+  /** Whether the chunk is no longer wanted. It then takes nothing more, and cannot be finished. */
+  public boolean isAbandoned() {
+    abandoned = abandoned || !isWanted.test(pages.storedSize());
+    return abandoned;
   }
 
   /** Ends the chunk, after its last piece. */
   public FinishedChunk finish() throws IOException {
-    if (pieceIndex != plan.pieces().size()) {
+    if (abandoned || pieceIndex != plan.pieces().size()) {
       throw new IllegalStateException("pieces are left to write");
     }
     if (pages.count() == 0 && pending.valueCount() == 0) {

@@ -10,6 +10,7 @@ import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.schema.LogicalType;
 import dev.dovetail.format.spi.ChunkFormat;
 import dev.dovetail.format.spi.ChunkPlan;
+import dev.dovetail.format.spi.Offer;
 import dev.dovetail.format.spi.Piece;
 import dev.dovetail.format.write.ColumnOptions;
 import java.io.IOException;
@@ -99,6 +100,29 @@ final class ChunkPlanner {
                     || !(column.leaf().logicalType() instanceof LogicalType.Decimal))
         .map(format::withForcedEncoding)
         .toList();
+  }
+
+  /** The plan that a column's footers suggest. */
+  ChunkPlan estimate(RowGroupCut cut, Column column) throws IOException {
+    return plans(cut, column, (rows, read) -> rows.group().estimateChunk(read)).get(0);
+  }
+
+  /** How much of a row group, kept whole, would surely be copied as it is. */
+  long bytesCopied(RowSlice slice) throws IOException {
+    RowGroupCut cut = new RowGroupCut(List.of(slice), true, 0, 0);
+    long bytes = 0;
+    for (Column column : columns()) {
+      ChunkPlan plan = estimate(cut, column);
+      if (plan.pieces().get(0) instanceof Piece.Slice piece
+          && choose(cut, plan, 0).offer().cost() <= Offer.COPY_COST
+          && !plan.mustRecompress(piece.chunk())) {
+        // Without encoding_stats, a footer does not show the version of its pages.
+        boolean sure =
+            options.writerVersion() == null || !piece.chunk().metadata().pageCounts().isEmpty();
+        bytes += sure ? piece.storedSize() : 0;
+      }
+    }
+    return bytes;
   }
 
   Tiers.Choice choose(RowGroupCut cut, ChunkPlan plan, int piece) throws IOException {

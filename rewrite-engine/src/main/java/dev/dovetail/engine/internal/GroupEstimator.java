@@ -36,9 +36,10 @@ public final class GroupEstimator {
     long rows = 0;
     try (InputQueue inputs = new InputQueue(group, resources, true)) {
       for (Input first; (first = inputs.startNextKind()) != null; ) {
+        ChunkPlanner planner =
+            new ChunkPlanner(first.kind.shape(), group.options(), compression, resources.tiers());
         estimateKind(
-            new RowGroupCutter(first, inputs, group.options(), compression, resources.tiers()),
-            new ChunkPlanner(first.kind.shape(), group.options(), compression, resources.tiers()));
+            new RowGroupCutter(first, inputs, group.options(), compression, planner), planner);
         rewritten.addAll(inputs.taken());
         rows += inputs.rowsTaken();
       }
@@ -72,12 +73,11 @@ public final class GroupEstimator {
       bytes += size;
       rowGroups++;
       for (Column column : planner.columns()) {
-        ChunkPlan plan =
-            planner.plans(cut, column, (rows, read) -> rows.group().estimateChunk(read)).get(0);
+        ChunkPlan plan = planner.estimate(cut, column);
         for (int i = 0; i < plan.pieces().size(); i++) {
           Tiers.Choice choice = planner.choose(cut, plan, i);
           bytesByCause.merge(
-              new Cause(choice.rewriter().name(), choice.reason()),
+              new Cause(choice.rewriter().name(), choice.offer().reason()),
               ChunkPlanner.bytesOf(plan.pieces().get(i)),
               Long::sum);
         }

@@ -144,17 +144,16 @@ final class RowGroupBuild {
   }
 
   private @Nullable Built build(ChunkPlan plan, Workspace work, long toBeat) throws IOException {
-    ChunkWriter writer = new ChunkWriter(plan, work);
+    ChunkWriter writer =
+        new ChunkWriter(
+            plan, work, bytes -> !stopped && bytes <= Math.min(toBeat, sizeLimit - size.get()));
     Map<String, Long> bytesByTier = new HashMap<>();
-    for (int i = 0; i < plan.pieces().size(); i++) {
-      if (stopped || writer.storedSize() > Math.min(toBeat, sizeLimit - size.get())) {
-        return null;
-      }
+    for (int i = 0; i < plan.pieces().size() && !writer.isAbandoned(); i++) {
       FileRewriter rewriter = planner.choose(cut, plan, i).rewriter();
       writer.writeNextPiece(rewriter);
       bytesByTier.merge(rewriter.name(), ChunkPlanner.bytesOf(plan.pieces().get(i)), Long::sum);
     }
-    return new Built(writer.finish(), bytesByTier);
+    return writer.isAbandoned() ? null : new Built(writer.finish(), bytesByTier);
   }
 
   RowGroupCut cut() {

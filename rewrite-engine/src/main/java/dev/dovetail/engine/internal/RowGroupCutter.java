@@ -3,6 +3,7 @@ package dev.dovetail.engine.internal;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.format.meta.Compression;
 import dev.dovetail.format.meta.RowGroup;
+import dev.dovetail.format.read.ParquetFile;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ final class RowGroupCutter {
   private final Compression compression;
   private final FileSizes fileSizes;
 
-  private final boolean canCopy;
+  private final ChunkPlanner planner;
   private final Deque<RowSlice> slices = new ArrayDeque<>();
   private double bytesQueued;
   private double keptRatio = 1;
@@ -34,13 +35,17 @@ final class RowGroupCutter {
   private long mergedRowLimit = Long.MAX_VALUE;
 
   RowGroupCutter(
-      Input first, InputQueue inputs, WriteOptions options, Compression compression, Tiers tiers) {
+      Input first,
+      InputQueue inputs,
+      WriteOptions options,
+      Compression compression,
+      ChunkPlanner planner) {
     this.inputs = inputs;
     this.options = options;
     this.compression = compression;
     this.fileSizes = new FileSizes(options.targetFileSize());
 
-    this.canCopy = tiers.names().contains("rowgroup");
+    this.planner = planner;
     enqueue(first);
   }
 
@@ -70,11 +75,10 @@ final class RowGroupCutter {
    */
   RowGroupCut next(long fileSize, long memory) throws IOException {
     RowSlice first = slices.getFirst();
+    long needed = canKeepWhole(first, fileSize) ? keptMemory(first) : Long.MAX_VALUE;
     RowGroupCut cut;
-    if (canKeepWhole(first, fileSize, memory)) {
-      cut =
-          new RowGroupCut(
-              List.of(take(first.rowCount())), true, keptSize(first), keptMemory(first));
+    if (needed <= memory) {
+      cut = new RowGroupCut(List.of(take(first.rowCount())), true, keptSize(first), needed);
     } else {
       cut = merge(fileSize, memory);
     }
@@ -82,12 +86,11 @@ final class RowGroupCutter {
     return cut;
   }
 
-  private boolean canKeepWhole(RowSlice slice, long fileSize, long memory) {
+  private boolean canKeepWhole(RowSlice slice, long fileSize) {
     long size = keptSize(slice);
     return isKeptAtSomePoint(slice)
         && slice.rowCount() <= rowLimit
-        && fileSizes.after(fileSize, size) <= fileSizes.most()
-        && keptMemory(slice) <= memory;
+        && fileSizes.after(fileSize, size) <= fileSizes.most();
   }
 
   private boolean isKeptAtSomePoint(RowSlice slice) {
@@ -100,8 +103,13 @@ final class RowGroupCutter {
     return (long) (rawSize(slice) * keptRatio);
   }
 
-  private long keptMemory(RowSlice slice) {
-    return slice.isPlainCopy() && canCopy ? 0 : slice.memory() + keptSize(slice);
+  /** A local file is read as it is needed, and what is copied from it is never held. */
+  private long keptMemory(RowSlice slice) throws IOException {
+    ParquetFile file = slice.input().file;
+    if (!file.file().isLocal() || file.loadedBytes() > 0) {
+      return slice.memory() + keptSize(slice);
+    }
+    return (long) ((double) Math.max(0, slice.size() - planner.bytesCopied(slice)) * keptRatio);
   }
 
   private RowGroupCut merge(long fileSize, long memoryLimit) throws IOException {

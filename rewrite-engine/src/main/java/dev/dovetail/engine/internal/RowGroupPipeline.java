@@ -36,8 +36,9 @@ final class RowGroupPipeline {
       OutputFiles outputs,
       Resources resources) {
     this.kind = first.kind;
-    this.cutter = new RowGroupCutter(first, inputs, options, compression, resources.tiers());
+
     this.planner = new ChunkPlanner(kind.shape(), options, compression, resources.tiers());
+    this.cutter = new RowGroupCutter(first, inputs, options, compression, planner);
     this.outputs = outputs;
     this.resources = resources;
     this.fileSizes = new FileSizes(options.targetFileSize());

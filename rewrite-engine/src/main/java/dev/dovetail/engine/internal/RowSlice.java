@@ -7,7 +7,6 @@ import dev.dovetail.format.meta.Compression;
 import dev.dovetail.format.meta.Footer;
 import dev.dovetail.format.meta.RowGroup;
 import dev.dovetail.format.read.InputRowGroup;
-import dev.dovetail.format.write.WriterVersion;
 
 /**
  * Some rows of an input row group.
@@ -16,7 +15,6 @@ import dev.dovetail.format.write.WriterVersion;
  *     experience
  * @param memory what holding the whole row group takes
  * @param isLarge whether the row group is large enough to be kept whole
- * @param isPlainCopy whether, kept whole, its bytes would go from file to file without being held
  */
 record RowSlice(
     Input input,
@@ -25,8 +23,7 @@ record RowSlice(
     long rowCount,
     long size,
     long memory,
-    boolean isLarge,
-    boolean isPlainCopy) {
+    boolean isLarge) {
   /** For the parsed footer entry, page headers and index of one chunk. */
   private static final int MEMORY_PER_CHUNK = 1024;
 
@@ -36,11 +33,7 @@ record RowSlice(
     Footer footer = input.file.footer();
     long size = 0;
     long stored = 0;
-    boolean plainCopy =
-        input.file.file().isLocal()
-            && input.file.loadedBytes() == 0
-            && options.writerVersion() != WriterVersion.V2
-            && !options.smallestEncoding();
+
     for (int column : input.columnsRead) {
       ChunkMetadata chunk = metadata.chunks().get(column);
       stored += chunk.storedSize();
@@ -48,7 +41,6 @@ record RowSlice(
           compression.codec() == Codec.UNCOMPRESSED
               ? Math.max(chunk.storedSize(), chunk.uncompressedSize())
               : chunk.storedSize();
-      plainCopy &= compression.isMetBy(chunk.codec(), footer);
     }
     long memory =
         Math.max(stored, input.file.loadedBytes() / footer.rowGroups().size())
@@ -61,8 +53,7 @@ record RowSlice(
         metadata.rowCount(),
         Math.max(1, size),
         memory,
-        metadata.storedSize() >= options.copyRowGroupsOver(),
-        plainCopy);
+        metadata.storedSize() >= options.copyRowGroupsOver());
   }
 
   boolean isWhole() {
@@ -79,18 +70,11 @@ record RowSlice(
   }
 
   RowSlice head(long rows) {
-    return new RowSlice(input, group, firstRow, rows, size, memory, isLarge, isPlainCopy);
+    return new RowSlice(input, group, firstRow, rows, size, memory, isLarge);
   }
 
   RowSlice tail(long afterRows) {
     return new RowSlice(
-        input,
-        group,
-        firstRow + afterRows,
-        rowCount - afterRows,
-        size,
-        memory,
-        isLarge,
-        isPlainCopy);
+        input, group, firstRow + afterRows, rowCount - afterRows, size, memory, isLarge);
   }
 }

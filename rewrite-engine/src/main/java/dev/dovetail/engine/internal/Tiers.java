@@ -20,7 +20,7 @@ import java.util.TreeSet;
 public final class Tiers {
   private static final List<String> BUILT_IN = List.of("rowgroup", "page", "row");
 
-  record Choice(FileRewriter rewriter, String reason) {}
+  record Choice(FileRewriter rewriter, Offer.Accept offer) {}
 
   private final FileRewriter[] rewriters;
   private final Set<String> found;
@@ -83,7 +83,7 @@ public final class Tiers {
               + "': "
               + reasons(piece, plan));
     }
-    return new Choice(best, bestOffer.reason());
+    return new Choice(best, bestOffer);
   }
 
   private String reasons(Piece piece, ChunkPlan plan) {
