@@ -12,9 +12,13 @@ import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.format.meta.Compression;
 import dev.dovetail.product.support.CompactionTest;
 import dev.dovetail.product.support.OnEveryRoute;
+import dev.dovetail.product.support.Output;
 import dev.dovetail.product.support.Route;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.junit.jupiter.api.Test;
@@ -42,6 +46,40 @@ class FileSizeTest extends CompactionTest {
         bytes / 200,
         (row, column) ->
             column == 0 ? (Object) dice.anyLong() : dice.below(1000) + "-".repeat(185));
+  }
+
+  @Test
+  void aSizeThatNoRowGroupCouldMeetDoesNotGiveAFileForEachRow() throws IOException {
+    String fields =
+        IntStream.range(0, 100)
+            .mapToObj(i -> "required int32 c" + i + ";")
+            .collect(Collectors.joining());
+    add(Table.flat(fields, 200, (row, column) -> dice.below(1 << 30)), PLAIN);
+    Output output = assertKeepsRows(Route.MERGE, Route.MERGE.write().targetFileSize(512));
+    assertThat(output.result().after().bytes()).isLessThan(2 * output.result().before().bytes());
+  }
+
+  @Test
+  void rowGroupsThatADropLeavesSmallAreMerged() throws IOException {
+    add(noise(6 * TARGET), PLAIN.withRows(100, 2000));
+    Output output =
+        compact(
+            Route.MERGE,
+            job ->
+                job.write(Route.MERGE.write().rowGroupSize(TARGET).build())
+                    .dropColumns(List.of("payload")));
+    assertThat(output.footer().row_groups).hasSize(1);
+  }
+
+  @Test
+  void mergingMuchUsedDictionariesPastTheirUsualLimitDoesNotInflateTheData() throws IOException {
+    for (int file = 0; file < 8; file++) {
+      List<byte[]> entries = Stream.generate(() -> dice.bytes(2000)).limit(200).toList();
+      add(Table.flat("required binary v;", 4000, (row, column) -> entries.get(dice.below(200))));
+    }
+    Output output = assertKeepsRows(Route.MERGE);
+    assertThat(output.result().after().bytes())
+        .isLessThan(output.result().before().bytes() * 11 / 10);
   }
 
   @OnEveryRoute

@@ -8,6 +8,7 @@ import dev.dovetail.contract.internal.io.DuckDb;
 import dev.dovetail.contract.internal.io.FileLayout;
 import dev.dovetail.contract.internal.io.InputFormat;
 import dev.dovetail.contract.internal.io.InputFormat.Values;
+import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.format.meta.Compression;
 import dev.dovetail.format.write.WriterVersion;
 import dev.dovetail.product.support.CompactionTest;
@@ -132,6 +133,23 @@ class FormatOptionsTest extends CompactionTest {
                   compact(Route.COPY, Route.COPY.write().smallestEncoding(Set.of())).files()))
           .isEqualTo(duckDb.rows(inputs));
     }
+  }
+
+  @Test
+  void byteStreamSplitIsNeverChosenForFixedLengthsWhichDuckDbRefuses() throws IOException {
+    Dice dice = new Dice(1);
+    add(
+        Table.flat(
+            "required fixed_len_byte_array(4) v;",
+            5000,
+            (row, column) ->
+                new byte[] {(byte) dice.below(256), (byte) (row >> 8), (byte) dice.below(256), 7}));
+    WriteOptions.Builder write =
+        Route.RECOMPRESS
+            .write()
+            .smallestEncoding(Set.of(dev.dovetail.format.meta.Encoding.BYTE_STREAM_SPLIT));
+    assertThat(assertKeepsRows(Route.RECOMPRESS, write).encodings(0))
+        .doesNotContain(Encoding.BYTE_STREAM_SPLIT);
   }
 
   @Test

@@ -13,8 +13,11 @@ import dev.dovetail.product.support.Route;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -66,16 +69,36 @@ class MemoryTest extends CompactionTest {
     assertFits(route);
   }
 
+  @Test
+  void oneFileOfManyRowGroupsWhoseIndexesLieFarApart() throws Exception {
+    add(rows(60_000, 60), InputFormat.USUAL.withRows(10, 40));
+    assertFits(Route.MERGE);
+  }
+
+  @Test
+  void largeRowGroupsThatSeemToBeCopiedButHaveToBeDecoded() throws Exception {
+    add(rows(16_000, 4000), InputFormat.USUAL.withV2(true).withRows(200, Integer.MAX_VALUE));
+    assertFits(Route.COPY, "-Dversion=V1");
+  }
+
+  @Test
+  void aTrialOfPlainEncodingThatWouldExpandIdsBeyondTheHeap() throws Exception {
+    List<byte[]> entries = Stream.generate(() -> dice.bytes(1000)).limit(500).toList();
+    add(Table.flat("required binary v;", 80_000, (row, column) -> entries.get(dice.below(500))));
+    assertFits(Route.COPY, "-Dsmallest=true");
+  }
+
   private void link(Path file, int times) throws IOException {
     for (int i = 0; i < times; i++) {
       Files.createLink(nextInput(), file);
     }
   }
 
-  private void assertFits(Route route) throws Exception {
-    ChildJvm.Exit exit =
-        ChildJvm.compact(
-            folder.resolve("in"), outputFolder(), route, null, "-Xmx48m", "-Dmemory=" + (16 << 20));
+  private void assertFits(Route route, String... properties) throws Exception {
+    String[] flags =
+        Stream.concat(Stream.of("-Xmx48m", "-Dmemory=" + (16 << 20)), Arrays.stream(properties))
+            .toArray(String[]::new);
+    ChildJvm.Exit exit = ChildJvm.compact(folder.resolve("in"), outputFolder(), route, null, flags);
     assertThat(exit.status()).as(exit.printed()).isZero();
     try (DuckDb duckDb = new DuckDb()) {
       String digest = "SELECT [count(*) * %d, sum(hash(t)) * %1$d]::VARCHAR FROM %s t";

@@ -30,6 +30,7 @@ public final class PageReader implements AutoCloseable {
   private final ValueDecoder valueDecoder = new ValueDecoder();
   private final Batch batch = new Batch();
   private final Values entries = new Values();
+  private boolean hasHugeBuffers;
   private @Nullable InputChunk dictionaryOwner;
   private Dictionary dictionary = new Dictionary(entries, 0);
 
@@ -50,6 +51,7 @@ public final class PageReader implements AutoCloseable {
   }
 
   public PageContent open(InputChunk chunk, StoredPage page) throws IOException {
+    hasHugeBuffers |= page.isHuge();
     PageHeader header = page.header();
     if (header.type() == PageType.DICTIONARY_PAGE) {
       Bytes all = decompress(chunk, page, dictionaryBody);
@@ -158,6 +160,11 @@ public final class PageReader implements AutoCloseable {
 
   int countRowStarts(InputChunk chunk, StoredPage page) throws IOException {
     return decode(chunk, page, open(chunk, page)).rowsIn(0, page.header().valueCount());
+  }
+
+  /** Whether a page has grown the buffers so far that this reader is better closed than kept. */
+  public boolean hasHugeBuffers() {
+    return hasHugeBuffers;
   }
 
   /** Lets go of the last input, so that an idle thread keeps no file in memory. */

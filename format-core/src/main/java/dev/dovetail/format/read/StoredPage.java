@@ -21,6 +21,7 @@ public record StoredPage(
     int rowCount,
     Statistics statistics) {
   public static final int UNKNOWN_ROWS = -1;
+  private static final int HUGE_BYTES = 16 << 20;
 
   public long bodyOffset() {
     return offset + headerLength;
@@ -29,6 +30,11 @@ public record StoredPage(
   /** Header and body. */
   public ByteRange range() {
     return new ByteRange(offset, (long) headerLength + header.storedSize());
+  }
+
+  /** Whether decoding the page takes far more memory than any usual one. */
+  public boolean isHuge() {
+    return Math.max(header.uncompressedSize(), 8L * header.valueCount()) > HUGE_BYTES;
   }
 
   public boolean usesDictionary() {

@@ -1,5 +1,6 @@
 package dev.dovetail.format.schema;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a field's values mean. Converted types are read as, and written beside, these. */
@@ -29,9 +30,48 @@ public sealed interface LogicalType {
 
   record Decimal(int precision, int scale) implements LogicalType {}
 
-  record Time(Unit unit, boolean utc) implements LogicalType {}
+  /**
+   * A time of day.
+   *
+   * @param convertedOnly as for a {@link Timestamp}
+   */
+  record Time(Unit unit, boolean utc, boolean convertedOnly) implements LogicalType {
+    public Time(Unit unit, boolean utc) {
+      this(unit, utc, false);
+    }
 
-  record Timestamp(Unit unit, boolean utc) implements LogicalType {}
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Time that && unit == that.unit && utc == that.utc;
+    }
+
+    @Override
+    public int hashCode() {
+      return Objects.hash(unit, utc);
+    }
+  }
+
+  /**
+   * A point in time or, if not in UTC, a date and time.
+   *
+   * @param convertedOnly whether it is stored as a converted type alone. That means the same, and
+   *     equality ignores it, but it is kept: DuckDB shows such a column without a time zone
+   */
+  record Timestamp(Unit unit, boolean utc, boolean convertedOnly) implements LogicalType {
+    public Timestamp(Unit unit, boolean utc) {
+      this(unit, utc, false);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Timestamp that && unit == that.unit && utc == that.utc;
+    }
+
+    @Override
+    public int hashCode() {
+      return Objects.hash(unit, utc);
+    }
+  }
 
   /** Signed integers as wide as their physical type are read as {@link Simple#NONE} instead. */
   record Int(int bits, boolean signed) implements LogicalType {}

@@ -35,6 +35,7 @@ final class ChunkStatistics {
     ChunkExtras allExtras = null;
     boolean anyIndex = false;
     boolean anyBounds = false;
+    boolean anyNullCount = false;
     for (Piece piece : plan.pieces()) {
       Statistics known = Statistics.UNKNOWN;
       ChunkExtras own = ChunkExtras.NONE;
@@ -45,6 +46,8 @@ final class ChunkStatistics {
             location.columnIndex() != null
                 || (column.isRepeated() && location.offsetIndex() != null);
         anyBounds |= chunk.statistics().bounds() != null;
+        anyNullCount |=
+            chunk.statistics().nullCount() >= 0 && chunk.column().maxDefinitionLevel() > 0;
         boolean unchanged =
             slice.isWholeChunk()
                 && chunk.column().hasSameValuesAs(column)
@@ -61,9 +64,12 @@ final class ChunkStatistics {
     }
     ofInputs = merged;
     extras = Objects.requireNonNull(allExtras);
-    // One input without an index, or without bounds, must not cost the others theirs.
+    // One input without an index, or without statistics, must not cost the others theirs.
     mustMeasure =
-        anyIndex || (anyBounds && !merged.boundsKnown()) || (needsMetrics && !isComplete(merged));
+        anyIndex
+            || (anyBounds && !merged.boundsKnown())
+            || (anyNullCount && merged.nullCount() < 0)
+            || (needsMetrics && !isComplete(merged));
   }
 
   /** Whether a copied page that lacks statistics has to be decoded to find them. */

@@ -167,7 +167,9 @@ public final class ChunkWriter {
     boolean badCounts =
         header.levels() instanceof PageHeader.V2 v2
             && (v2.nullCount() < 0 || v2.nullCount() > header.valueCount());
-    boolean measures = !statistics.isComplete(page) && (recompress || statistics.mustMeasure());
+    boolean measures =
+        !statistics.isComplete(page)
+            && ((recompress && !page.isHuge()) || statistics.mustMeasure());
     PageContent content =
         recompress || hashes || badCounts || measures ? work.reader.open(chunk, page) : null;
     Statistics known = page.statistics();
@@ -332,7 +334,7 @@ public final class ChunkWriter {
       }
       pages.setDictionary(pages.compress(style.dictionaryHeader(entries.size()), entries.plain()));
     }
-    work.reader.forgetInput();
+
     return pages.finish(plan.column(), statistics, bloomFilter.finish());
   }
 }

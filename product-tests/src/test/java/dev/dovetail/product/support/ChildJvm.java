@@ -4,15 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.EngineOptions;
+import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.engine.folder.FolderCompaction;
 import dev.dovetail.format.spi.FileRewriter;
+import dev.dovetail.format.write.WriterVersion;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.TreeSet;
 
 /** Compacts a folder in a JVM of its own, with a chosen heap and class path. */
@@ -63,15 +67,23 @@ public final class ChildJvm {
   }
 
   /**
-   * The system properties {@code memory} and {@code mergeSchemas} set the budget and merge schemas.
+   * Takes the system properties {@code memory}, {@code mergeSchemas}, {@code version} and {@code
+   * smallest}.
    */
   public static void main(String[] arguments) throws IOException {
     Route route = Route.valueOf(arguments[2]);
     EngineOptions engine =
         route.engine().withThreads(4).withMemory(Long.getLong("memory", route.engine().memory()));
+    WriteOptions.Builder write = route.write();
+    Optional.ofNullable(System.getProperty("version"))
+        .map(WriterVersion::valueOf)
+        .ifPresent(write::writerVersion);
+    if (Boolean.getBoolean("smallest")) {
+      write.smallestEncoding(Set.of());
+    }
     CompactionResult result =
         FolderCompaction.builder(List.of(Path.of(arguments[0])), Path.of(arguments[1]))
-            .write(route.write().build())
+            .write(write.build())
             .engine(engine)
             .mergeSchemas(Boolean.getBoolean("mergeSchemas"))
             .build()

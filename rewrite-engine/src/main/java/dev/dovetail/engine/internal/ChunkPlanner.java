@@ -8,6 +8,7 @@ import dev.dovetail.format.meta.Encoding;
 import dev.dovetail.format.read.InputChunk;
 import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.schema.LogicalType;
+import dev.dovetail.format.schema.PhysicalType;
 import dev.dovetail.format.spi.ChunkFormat;
 import dev.dovetail.format.spi.ChunkPlan;
 import dev.dovetail.format.spi.Offer;
@@ -93,13 +94,16 @@ final class ChunkPlanner {
     return Stream.concat(READ_BY_SPARK.stream(), options.extraEncodings().stream().sorted())
         .distinct()
         .filter(encoding -> encoding.appliesTo(column.type()) && format.allows(encoding))
-        // DuckDB refuses this encoding for decimals.
-        .filter(
-            encoding ->
-                encoding != Encoding.DELTA_LENGTH_BYTE_ARRAY
-                    || !(column.leaf().logicalType() instanceof LogicalType.Decimal))
+        .filter(encoding -> !isRefusedByDuckDb(encoding, column))
         .map(format::withForcedEncoding)
         .toList();
+  }
+
+  private static boolean isRefusedByDuckDb(Encoding encoding, Column column) {
+    return (encoding == Encoding.DELTA_LENGTH_BYTE_ARRAY
+            && column.leaf().logicalType() instanceof LogicalType.Decimal)
+        || (encoding == Encoding.BYTE_STREAM_SPLIT
+            && column.type() == PhysicalType.FIXED_LEN_BYTE_ARRAY);
   }
 
   /** The plan that a column's footers suggest. */

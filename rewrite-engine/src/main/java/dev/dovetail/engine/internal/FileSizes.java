@@ -1,7 +1,12 @@
 package dev.dovetail.engine.internal;
 
+import dev.dovetail.engine.WriteOptions;
+
 /** When a file ends: near the target size, and inside Iceberg's window of 0.75 to 1.8 times it. */
-record FileSizes(long target) {
+record FileSizes(long target, long rowGroup) {
+  /** About twice what a chunk of one value takes, with its headers, indexes and footer entry. */
+  private static final long LEAST_CHUNK = 512;
+
   /** The limits leave a margin, since the footer's size is only estimated until it is written. */
   private static final double LEAST = 0.8;
 
@@ -9,17 +14,24 @@ record FileSizes(long target) {
   private static final double FULL = 0.9;
   private static final double WITH_REMAINDER = 1.1;
 
+  /** Raises sizes that no row group could meet, and that would end in one row for each. */
+  static FileSizes of(WriteOptions options, Input.Kind kind) {
+    long least = LEAST_CHUNK * kind.shape().schema().columns().size();
+    return new FileSizes(
+        Math.max(least, options.targetFileSize()), Math.max(least, options.rowGroupSize()));
+  }
+
   /** Whether a file of {@code size} should end rather than take a row group. */
-  boolean endsBefore(long size, long rowGroup, boolean isLast) {
-    boolean absorbs = isLast && size + rowGroup <= WITH_REMAINDER * (double) target;
+  boolean endsBefore(long size, long added, boolean isLast) {
+    boolean absorbs = isLast && size + added <= WITH_REMAINDER * (double) target;
     return size >= LEAST * (double) target
         && !absorbs
-        && Math.abs(size - target) <= Math.abs(size + rowGroup - target);
+        && Math.abs(size - target) <= Math.abs(size + added - target);
   }
 
   /** The size of the file that has taken a row group, which may be a new one. */
-  long after(long size, long rowGroup) {
-    return endsBefore(size, rowGroup, false) ? rowGroup : size + rowGroup;
+  long after(long size, long added) {
+    return endsBefore(size, added, false) ? added : size + added;
   }
 
   long most() {

@@ -39,7 +39,9 @@ public final class GroupEstimator {
         ChunkPlanner planner =
             new ChunkPlanner(first.kind.shape(), group.options(), compression, resources.tiers());
         estimateKind(
-            new RowGroupCutter(first, inputs, group.options(), compression, planner), planner);
+            new RowGroupCutter(first, inputs, group.options(), compression, planner),
+            planner,
+            FileSizes.of(group.options(), first.kind));
         rewritten.addAll(inputs.taken());
         rows += inputs.rowsTaken();
       }
@@ -59,8 +61,8 @@ public final class GroupEstimator {
     }
   }
 
-  private void estimateKind(RowGroupCutter cutter, ChunkPlanner planner) throws IOException {
-    FileSizes sizes = new FileSizes(group.options().targetFileSize());
+  private void estimateKind(RowGroupCutter cutter, ChunkPlanner planner, FileSizes sizes)
+      throws IOException {
     long fileSize = 0;
     while (cutter.hasNext()) {
       RowGroupCut cut = cutter.next(fileSize, RowGroupPipeline.memoryForRowGroups(resources));

@@ -24,7 +24,7 @@ public final class OutputFiles {
   private static final long FOOTER_BUDGET = 8 << 20;
 
   private final FileGroup group;
-  private final FileSizes sizes;
+
   private final Compression compression;
   private final List<TargetFile> begun = new ArrayList<>();
   private List<WrittenFile> finished = new ArrayList<>();
@@ -67,7 +67,7 @@ public final class OutputFiles {
 
   OutputFiles(FileGroup group, Compression compression) {
     this.group = group;
-    this.sizes = new FileSizes(group.options().targetFileSize());
+
     this.compression = compression;
   }
 
@@ -80,11 +80,6 @@ public final class OutputFiles {
     return begun.isEmpty();
   }
 
-  /** Whether a row group of this size leaves the file that it goes to inside the size window. */
-  boolean fits(long rowGroupSize) {
-    return sizes.after(openSize(), rowGroupSize) <= sizes.most();
-  }
-
   void place(Input.Kind kind, RowGroupCut cut, List<FinishedChunk> chunks, boolean isLast)
       throws IOException {
     long size = 0;
@@ -93,6 +88,7 @@ public final class OutputFiles {
       size += chunk.fileSize();
       footerSize += chunk.footerSize();
     }
+    FileSizes sizes = FileSizes.of(group.options(), kind);
     if (open != null
         && (sizes.endsBefore(open.size, size, isLast)
             || open.footerSize + footerSize > FOOTER_BUDGET)) {

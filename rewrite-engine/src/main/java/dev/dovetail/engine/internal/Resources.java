@@ -61,7 +61,12 @@ public final class Resources implements AutoCloseable {
     try {
       return work.apply(workspace);
     } finally {
-      idleWorkspaces.add(workspace);
+      workspace.reader().forgetInput();
+      if (workspace.reader().hasHugeBuffers()) {
+        workspace.close();
+      } else {
+        idleWorkspaces.add(workspace);
+      }
     }
   }
 

@@ -43,7 +43,7 @@ final class RowGroupCutter {
     this.inputs = inputs;
     this.options = options;
     this.compression = compression;
-    this.fileSizes = new FileSizes(options.targetFileSize());
+    this.fileSizes = FileSizes.of(options, first.kind);
 
     this.planner = planner;
     enqueue(first);
@@ -96,7 +96,7 @@ final class RowGroupCutter {
   private boolean isKeptAtSomePoint(RowSlice slice) {
     return slice.isLarge()
         && slice.isWhole()
-        && keptSize(slice) <= LARGEST_KEPT * (double) options.targetFileSize();
+        && keptSize(slice) <= LARGEST_KEPT * (double) fileSizes.target();
   }
 
   private long keptSize(RowSlice slice) {
@@ -116,7 +116,7 @@ final class RowGroupCutter {
     // Row groups of equal size, with no small one at the end, share out evenly among readers.
     double room = Math.min((double) fileSizes.room(fileSize), sizeLeft());
     double wanted =
-        room / Math.max(1, Math.ceil(room / (double) options.rowGroupSize() - TOLERANCE / 2));
+        room / Math.max(1, Math.ceil(room / (double) fileSizes.rowGroup() - TOLERANCE / 2));
 
     List<RowSlice> taken = new ArrayList<>();
     double size = 0;
@@ -194,14 +194,18 @@ final class RowGroupCutter {
               1,
               4.0
                   * (double) actualSize
-                  / (double) Math.min(options.rowGroupSize(), options.targetFileSize()));
+                  / (double) Math.min(fileSizes.rowGroup(), fileSizes.target()));
       mergedRatio = ratio < mergedRatio ? ratio : mergedRatio + weight * (ratio - mergedRatio);
     }
   }
 
-  /** Keeps all further merged row groups to a number of rows. */
-  void limitMergedRows(long rows) {
-    mergedRowLimit = Math.max(1, rows);
+  /** Takes note of how far a merged row group was from the most that readers can decode. */
+  void learnLoad(RowGroupCut cut, double load) {
+    if (load > 1) {
+      mergedRowLimit = Math.max(1, (long) (0.9 * (double) cut.rowCount() / load));
+    } else if (load < 0.25 && cut.slices().size() > 1) {
+      mergedRowLimit = Long.MAX_VALUE;
+    }
   }
 
   /** Keeps the next row group to a number of rows. */

@@ -21,6 +21,7 @@ final class RowGroupPipeline {
   private final Resources resources;
   private final FileSizes fileSizes;
   private final long memory;
+
   private final Deque<RowGroupBuild> building = new ArrayDeque<>();
 
   /** Hears of each chunk as it is built, and of each row group once it is in its file. */
@@ -41,7 +42,8 @@ final class RowGroupPipeline {
     this.cutter = new RowGroupCutter(first, inputs, options, compression, planner);
     this.outputs = outputs;
     this.resources = resources;
-    this.fileSizes = new FileSizes(options.targetFileSize());
+    this.fileSizes = FileSizes.of(options, kind);
+
     this.memory = memoryForRowGroups(resources);
   }
 
@@ -113,7 +115,8 @@ final class RowGroupPipeline {
       fileSize = fileSizes.after(fileSize, build.cut().expectedSize());
     }
     RowGroupCut cut = cutter.next(fileSize, memory - memoryInUse());
-    long sizeLimit = Math.min(fileSizes.most(), Math.max(memory, 2 * cut.expectedSize()));
+    long allowed = cut.keptWhole() ? memory : Math.min(memory, 2 * fileSizes.rowGroup());
+    long sizeLimit = Math.min(fileSizes.most(), Math.max(allowed, 2 * cut.expectedSize()));
     building.add(new RowGroupBuild(cut, planner, resources, listener, sizeLimit));
   }
 
@@ -121,13 +124,15 @@ final class RowGroupPipeline {
     RowGroupBuild build = building.getFirst();
     RowGroupCut cut = build.cut();
     List<RowGroupBuild.Built> chunks = build.await();
+    cutter.learnLoad(cut, build.overload());
     if (build.overload() > 1) {
       cutter.takeBack(stopAll());
-      cutter.limitMergedRows((long) (0.9 * (double) cut.rowCount() / build.overload()));
+
       return;
     }
     cutter.learn(cut, build.size());
-    if (chunks == null || (!outputs.fits(build.size()) && cut.rowCount() > 1)) {
+    boolean fits = fileSizes.after(outputs.openSize(), build.size()) <= fileSizes.most();
+    if (chunks == null || (!fits && cut.rowCount() > 1)) {
       cutter.takeBack(stopAll());
       cutter.limitNextRows(cut.rowCount() / 2);
       return;

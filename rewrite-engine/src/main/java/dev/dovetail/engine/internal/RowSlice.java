@@ -46,14 +46,11 @@ record RowSlice(
         Math.max(stored, input.file.loadedBytes() / footer.rowGroups().size())
             + (long) MEMORY_PER_CHUNK
                 * Math.max(metadata.chunks().size(), input.admission.columns().size());
-    return new RowSlice(
-        input,
-        group,
-        0,
-        metadata.rowCount(),
-        Math.max(1, size),
-        memory,
-        metadata.storedSize() >= options.copyRowGroupsOver());
+    // Without its largest column, a row group can be too small to leave as it is.
+    boolean isLarge =
+        metadata.storedSize() >= options.copyRowGroupsOver()
+            && stored >= options.copyRowGroupsOver() / 4;
+    return new RowSlice(input, group, 0, metadata.rowCount(), Math.max(1, size), memory, isLarge);
   }
 
   boolean isWhole() {

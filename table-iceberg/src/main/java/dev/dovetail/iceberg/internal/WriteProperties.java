@@ -68,7 +68,11 @@ public record WriteProperties(Map<String, String> values) {
                     read(
                         TableProperties.PARQUET_DICT_SIZE_BYTES,
                         Integer::valueOf,
-                        TableProperties.PARQUET_DICT_SIZE_BYTES_DEFAULT)))
+                        TableProperties.PARQUET_DICT_SIZE_BYTES_DEFAULT),
+                    read(
+                        TableProperties.PARQUET_DICT_SIZE_BYTES,
+                        Integer::valueOf,
+                        PageLimits.DEFAULT.busyDictionaryBytes())))
             .writerVersion(v2 ? WriterVersion.V2 : WriterVersion.V1);
     overrides.accept(builder);
     WriteOptions asked = builder.build();

@@ -103,10 +103,10 @@ final class AnnotationReader {
       case ENUM -> Simple.ENUM;
       case DECIMAL -> new LogicalType.Decimal(element.precision, element.scale);
       case DATE -> Simple.DATE;
-      case TIME_MILLIS -> new LogicalType.Time(Unit.MILLIS, true);
-      case TIME_MICROS -> new LogicalType.Time(Unit.MICROS, true);
-      case TIMESTAMP_MILLIS -> new LogicalType.Timestamp(Unit.MILLIS, true);
-      case TIMESTAMP_MICROS -> new LogicalType.Timestamp(Unit.MICROS, true);
+      case TIME_MILLIS -> new LogicalType.Time(Unit.MILLIS, true, true);
+      case TIME_MICROS -> new LogicalType.Time(Unit.MICROS, true, true);
+      case TIMESTAMP_MILLIS -> new LogicalType.Timestamp(Unit.MILLIS, true, true);
+      case TIMESTAMP_MICROS -> new LogicalType.Timestamp(Unit.MICROS, true, true);
       case UINT_8 -> integer(8, false);
       case UINT_16 -> integer(16, false);
       case UINT_32 -> integer(32, false);

@@ -60,10 +60,14 @@ final class AnnotationWriter {
           .setScale(decimal.scale())
           .setPrecision(decimal.precision());
     } else if (type instanceof LogicalType.Time time) {
-      out.setLogicalType(TIME(new TimeType(time.utc(), unit(time.unit()))));
+      out.setLogicalType(
+          time.convertedOnly() ? null : TIME(new TimeType(time.utc(), unit(time.unit()))));
       out.setConverted_type(converted("TIME_", time.unit()));
     } else if (type instanceof LogicalType.Timestamp timestamp) {
-      out.setLogicalType(TIMESTAMP(new TimestampType(timestamp.utc(), unit(timestamp.unit()))));
+      out.setLogicalType(
+          timestamp.convertedOnly()
+              ? null
+              : TIMESTAMP(new TimestampType(timestamp.utc(), unit(timestamp.unit()))));
       out.setConverted_type(converted("TIMESTAMP_", timestamp.unit()));
     } else if (type instanceof LogicalType.Int integer) {
       out.setLogicalType(INTEGER(new IntType((byte) integer.bits(), integer.signed())));

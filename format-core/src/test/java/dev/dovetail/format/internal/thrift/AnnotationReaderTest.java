@@ -23,4 +23,15 @@ class AnnotationReaderTest {
     assertThat(AnnotationReader.read(element.setType(Type.INT32), Simple.NONE))
         .isEqualTo(new LogicalType.Time(Unit.MILLIS, true));
   }
+
+  @Test
+  void aTimestampWithoutALogicalTypeEqualsOneWithButIsNotGivenOne() throws IOException {
+    SchemaElement stored = new SchemaElement("t").setConverted_type(ConvertedType.TIMESTAMP_MICROS);
+    LogicalType type = AnnotationReader.read(stored, Simple.NONE);
+    SchemaElement written = new SchemaElement("t");
+    AnnotationWriter.write(type, written);
+
+    assertThat(type).isEqualTo(new LogicalType.Timestamp(Unit.MICROS, true));
+    assertThat(written).isEqualTo(stored);
+  }
 }
