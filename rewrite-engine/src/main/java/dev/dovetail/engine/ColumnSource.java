@@ -7,7 +7,8 @@ public sealed interface ColumnSource {
 
   /**
    * An input column whose path has the same depth and the same repeated fields. The output may make
-   * required fields optional, and may widen integers, floats and decimals of the same scale.
+   * required fields optional, and may widen integers, floats and decimals of the same scale. Or it
+   * may add required groups to the path, and change nothing else.
    */
   record Stored(int column) implements ColumnSource {}
 

@@ -111,7 +111,8 @@ public final class Column {
   /** Whether the same levels mean the same in both columns. Equal maximum levels do not show it. */
   public boolean hasSameLevelsAs(Column other) {
     if (path.size() != other.path.size()) {
-      return false;
+      // The same field, with required groups added to spell out a list.
+      return stepsWithLevels().equals(other.stepsWithLevels());
     }
     for (int i = 0; i < path.size(); i++) {
       if (path.get(i).repetition() != other.path.get(i).repetition()) {
@@ -119,6 +120,13 @@ public final class Column {
       }
     }
     return true;
+  }
+
+  private List<Repetition> stepsWithLevels() {
+    return path.stream()
+        .map(Field::repetition)
+        .filter(step -> step != Repetition.REQUIRED)
+        .toList();
   }
 
   /** The path with dots. It is for messages alone, since a name may hold a dot. */

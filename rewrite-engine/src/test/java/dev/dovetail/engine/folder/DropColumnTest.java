@@ -3,6 +3,8 @@ package dev.dovetail.engine.folder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.dovetail.engine.EngineOptions;
+import dev.dovetail.engine.WriteOptions;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -151,30 +153,57 @@ class DropColumnTest extends Fixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {TWO_LEVELS, "repeated group l { required int32 a; required int32 b; }"})
-  void refusesToTurnATwoLevelListOfStructsIntoOneOfValues(String fields) throws IOException {
-    write("a.parquet", fields);
+  @ValueSource(strings = {"rowgroup", "page", "row"})
+  void aTwoLevelListOfStructsStaysOneWithASingleFieldLeft(String tier) throws IOException {
+    for (String name : List.of("a.parquet", "b.parquet")) {
+      write(name, TWO_LEVELS, of(of(of(of(1, 2), of(null, 4)))), of(of(of())), of((Object) null));
+    }
+
+    run(
+        job()
+            .dropColumns(List.of("l.b"))
+            .write(
+                WriteOptions.builder()
+                    .copyRowGroupsOver(tier.equals("rowgroup") ? 0 : 1 << 20)
+                    .build())
+            .engine(EngineOptions.defaults().withTiers(tier)));
+
+    assertThat(fields(onlyOutput()))
+        .isEqualTo(
+            schema(
+                    "optional group l (LIST) { repeated group list { required group element { optional int32 a; } } }")
+                .getFields());
+    String structs = "[{'a': 1}, {'a': NULL}]";
+    assertThat(rows(onlyOutput())).containsExactly(structs, "[]", "null", structs, "[]", "null");
+  }
+
+  @Test
+  void aTwoLevelListDoesNotGainALevelWhileSchemasAreMerged() throws IOException {
+    write("a.parquet", TWO_LEVELS, of(of(of(of(1, 2)))));
 
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> drop("l.b"))
-        .withMessageContainingAll("a.parquet", "two-level list l", "keep two fields");
+        .isThrownBy(() -> run(job().dropColumns(List.of("l.b")).mergeSchemas(true)))
+        .withMessageContainingAll("a.parquet", "merge in a second");
     assertNothingWritten();
   }
 
   @Test
-  void keepsOptionalMapKeysAndBareRepeatedGroupsAsTheyAre() throws IOException {
+  void keepsOptionalMapKeysAndTheStructsOfABareRepeatedGroup() throws IOException {
     String map =
         "optional group m (MAP) { repeated group key_value { optional int32 key; optional int32 value; } }";
     write(
         "a.parquet",
-        map + "repeated group r { required int32 a; required int32 b; required int32 c; }",
-        of(of(of(of(1, 2))), of(of(3, 4, 5))));
+        map + "repeated group r { required int32 a; required int32 b; }",
+        of(of(of(of(1, 2))), of(of(3, 4))));
 
     drop("r.a");
 
     assertThat(fields(onlyOutput()))
         .isEqualTo(
-            schema(map + "repeated group r { required int32 b; required int32 c; }").getFields());
-    assertThat(rows(onlyOutput())).containsExactly("{1=2}|[{'b': 4, 'c': 5}]");
+            schema(
+                    map
+                        + "required group r (LIST) { repeated group list { required group element { required int32 b; } } }")
+                .getFields());
+    assertThat(rows(onlyOutput())).containsExactly("{1=2}|[{'b': 4}]");
   }
 }

@@ -109,7 +109,12 @@ public record ColumnChanges(
 
   Projection project(ParquetFile file) {
     try {
-      return Projection.of(file.footer().schema(), drops);
+      Projection projection = Projection.of(file.footer().schema(), drops);
+      if (mergeSchemas && projection.addsLevels()) {
+        throw new IllegalArgumentException(
+            "the drop gives a two-level list a third level, which cannot be combined with merging schemas; drop in one run and merge in a second");
+      }
+      return projection;
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(file.file().name() + ": " + e.getMessage(), e);
     }

@@ -1,12 +1,17 @@
 package dev.dovetail.engine.folder.internal.schema;
 
 import dev.dovetail.engine.ColumnSource;
+import dev.dovetail.format.schema.Column;
+import dev.dovetail.format.schema.Field;
+import dev.dovetail.format.schema.LogicalType;
+import dev.dovetail.format.schema.Repetition;
 import dev.dovetail.format.schema.Schema;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * A file's schema, and what is left of it once fields are dropped.
@@ -71,20 +76,49 @@ public record Projection(Node stored, Node kept, Set<List<String>> dropped) {
           : refusal("every field of", path);
     }
     boolean oldList = node.kind() == Node.Kind.LIST && node.levels().size() < 2;
-    if (oldList && becomesWrapper(node.children().get(0), kept.get(0))) {
-      throw new IllegalArgumentException(
-          "cannot leave one field in the structs of the two-level list "
-              + String.join(".", path)
-              + ", which readers would show as a list of plain values; keep two fields, or drop the whole list");
-    }
-    return node.with(node.levels(), kept);
+    return oldList && becomesWrapper(node.children().get(0), kept.get(0))
+        ? threeLevelList(node, kept.get(0))
+        : node.with(node.levels(), kept);
   }
 
   /** Readers take a repeated group of one field for a list's wrapper; DuckDB whatever its name. */
   private static boolean becomesWrapper(Node stored, Node kept) {
     return kept.kind() == Node.Kind.STRUCT
         && kept.children().size() == 1
-        && stored.children().size() > 1;
+        && (stored.children().size() > 1
+            || stored.children().get(0).levels().isEmpty()
+                != kept.children().get(0).levels().isEmpty());
+  }
+
+  /** Adds only required groups, which leave every page's levels as they are. */
+  private static Node threeLevelList(Node list, Node element) {
+    Field repeated = element.levels().get(0);
+    boolean bare = list.levels().isEmpty();
+    Field outer =
+        bare
+            ? new Field.Group(
+                repeated.name(),
+                Repetition.REQUIRED,
+                LogicalType.Simple.LIST,
+                repeated.id(),
+                List.of())
+            : list.levels().get(0);
+    Field wrapper =
+        new Field.Group("list", Repetition.REPEATED, LogicalType.Simple.NONE, null, List.of());
+    Field struct =
+        Node.changed(repeated, Node.ELEMENT, Repetition.REQUIRED, bare ? null : repeated.id());
+    return list.with(
+        List.of(outer, wrapper), List.of(element.with(List.of(struct), element.children())));
+  }
+
+  /** Whether a kept leaf lies deeper than it is stored, because its list got a third level. */
+  public boolean addsLevels() {
+    List<Column> before = stored.toSchema().columns();
+    List<Column> after = kept.toSchema().columns();
+    List<Node> leaves = kept.leaves();
+    return IntStream.range(0, leaves.size())
+        .anyMatch(
+            i -> after.get(i).path().size() > before.get(leaves.get(i).column()).path().size());
   }
 
   private static IllegalArgumentException refusal(String what, List<String> path) {
