@@ -21,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.MetricsConfig;
@@ -31,6 +33,7 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.parquet.ParquetUtil;
@@ -68,6 +71,30 @@ class ManifestMetricsTest {
     compact(table);
 
     assertSameMetrics(table, rows);
+  }
+
+  @Test
+  void everyUuidIsStillFoundWhenItsFileHoldsBothSigns() throws IOException {
+    Schema schema = new Schema(Types.NestedField.required(1, "id", Types.UUIDType.get()));
+    Table table = table(folder, schema).create();
+    List<UUID> ids = LongStream.of(1, 2, 3, -2, -1).mapToObj(high -> new UUID(high, 0)).toList();
+    for (UUID id : ids) {
+      append(table, List.of(write(table, List.of(GenericRecord.create(schema).copy("id", id)))));
+    }
+    for (UUID id : ids) {
+      assertThat(rows(table, Expressions.equal("id", id)))
+          .as("before")
+          .containsExactly("[" + id + "]");
+    }
+
+    compact(table);
+
+    for (UUID id : ids) {
+      assertThat(table.newScan().filter(Expressions.equal("id", id)).planFiles())
+          .as("planned")
+          .hasSize(1);
+      assertThat(rows(table, Expressions.equal("id", id))).containsExactly("[" + id + "]");
+    }
   }
 
   @Test
@@ -201,8 +228,13 @@ class ManifestMetricsTest {
     assertThat(orEmpty(ours.nanValueCounts()))
         .as("NaNs")
         .isEqualTo(orEmpty(theirs.nanValueCounts()));
-    assertThat(hex(ours.lowerBounds())).as("lower bounds").isEqualTo(hex(theirs.lowerBounds()));
-    assertThat(hex(ours.upperBounds())).as("upper bounds").isEqualTo(hex(theirs.upperBounds()));
+    Map<Integer, String> lower = hex(theirs.lowerBounds());
+    Map<Integer, String> upper = hex(theirs.upperBounds());
+    // Iceberg's writer gives random UUIDs bounds by which its own reader misses them.
+    lower.keySet().removeIf(id -> table.schema().findType(id).equals(Types.UUIDType.get()));
+    upper.keySet().removeIf(id -> table.schema().findType(id).equals(Types.UUIDType.get()));
+    assertThat(hex(ours.lowerBounds())).as("lower bounds").isEqualTo(lower);
+    assertThat(hex(ours.upperBounds())).as("upper bounds").isEqualTo(upper);
     assertThat(ours.sortOrderId()).isZero();
   }
 

@@ -34,4 +34,11 @@ public record Bounds(byte[] min, byte[] max, Exactness minExactness, Exactness m
     byte[] high = order.key(max, 0) == -1 ? new byte[max.length] : max;
     return new Bounds(low, high, minExactness, maxExactness);
   }
+
+  /** Iceberg's Java reader compares a UUID's halves as signed, so such bounds would hide rows. */
+  public boolean uuidChangesSign() {
+    return Math.min(min.length, max.length) <= Long.BYTES
+        || (min[0] ^ max[0]) < 0
+        || (min[Long.BYTES] ^ max[Long.BYTES]) < 0;
+  }
 }

@@ -9,6 +9,7 @@ import dev.dovetail.format.meta.Statistics;
 import dev.dovetail.format.read.InputChunk;
 import dev.dovetail.format.read.StoredPage;
 import dev.dovetail.format.schema.Column;
+import dev.dovetail.format.schema.LogicalType;
 import dev.dovetail.format.schema.ValueOrder;
 import dev.dovetail.format.spi.ChunkPlan;
 import dev.dovetail.format.spi.Piece;
@@ -23,6 +24,7 @@ final class ChunkStatistics {
 
   private final Column column;
   private final boolean needsMetrics;
+  private final boolean signedUuids;
   private final List<Statistics> pages = new ArrayList<>();
   private final Statistics ofInputs;
   private final ChunkExtras extras;
@@ -31,6 +33,9 @@ final class ChunkStatistics {
   ChunkStatistics(ChunkPlan plan) {
     column = plan.column();
     needsMetrics = plan.format().options().needsMetrics();
+    signedUuids =
+        plan.format().options().boundsFitSignedReaders()
+            && column.leaf().logicalType() == LogicalType.Simple.UUID;
     Statistics merged = Statistics.EMPTY;
     ChunkExtras allExtras = null;
     boolean anyIndex = false;
@@ -110,6 +115,7 @@ final class ChunkStatistics {
     long nans = ofPages.nanCount() >= 0 || sawNaN ? ofPages.nanCount() : ofInputs.nanCount();
     boolean boundsKnown = best.boundsKnown() && !(sawNaN && nans < 0);
     Bounds bounds = best.bounds();
+    boundsKnown &= !(signedUuids && bounds != null && bounds.uuidChangesSign());
     return new Statistics(
         boundsKnown,
         boundsKnown && bounds != null

@@ -9,11 +9,20 @@ import org.jspecify.annotations.Nullable;
  *     one
  * @param needsMetrics whether bounds, null count and NaN count must be known even if no input has
  *     them
+ * @param boundsFitSignedReaders whether a chunk of UUIDs goes without bounds if they change sign
  */
 public record ColumnOptions(
-    DictionaryUse dictionary, @Nullable BloomFilterOptions bloomFilter, boolean needsMetrics) {
+    DictionaryUse dictionary,
+    @Nullable BloomFilterOptions bloomFilter,
+    boolean needsMetrics,
+    boolean boundsFitSignedReaders) {
   public static final ColumnOptions DEFAULT =
       new ColumnOptions(DictionaryUse.WHERE_IT_PAYS, null, false);
+
+  public ColumnOptions(
+      DictionaryUse dictionary, @Nullable BloomFilterOptions bloomFilter, boolean needsMetrics) {
+    this(dictionary, bloomFilter, needsMetrics, false);
+  }
 
   /** When a column is dictionary-encoded. */
   public enum DictionaryUse {

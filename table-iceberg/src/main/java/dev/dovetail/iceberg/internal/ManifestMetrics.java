@@ -92,6 +92,9 @@ final class ManifestMetrics {
     if (lower == null || upper == null) {
       return;
     }
+    if (column.type().typeId() == Type.TypeID.UUID && bounds.uuidChangesSign()) {
+      return;
+    }
     if (column.type().typeId() == Type.TypeID.STRING) {
       lower = truncateText(lower, text -> UnicodeUtil.truncateStringMin(text, length));
       upper = truncateText(upper, text -> UnicodeUtil.truncateStringMax(text, length));

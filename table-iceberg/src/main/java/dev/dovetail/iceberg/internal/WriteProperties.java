@@ -148,7 +148,8 @@ public record WriteProperties(Map<String, String> values) {
     return new ColumnOptions(
         dictionary ? ColumnOptions.DictionaryUse.WHERE_IT_PAYS : ColumnOptions.DictionaryUse.NEVER,
         bloomFilter,
-        measured && flag(TableProperties.PARQUET_COLUMN_STATS_ENABLED_PREFIX + name, true));
+        measured && flag(TableProperties.PARQUET_COLUMN_STATS_ENABLED_PREFIX + name, true),
+        true);
   }
 
   private boolean flag(String key, boolean otherwise) {
