@@ -26,14 +26,17 @@ final class ChunkBloomFilter {
     type = plan.column().type();
     BloomFilterOptions asked = plan.format().options().bloomFilter();
     options = asked == null ? BloomFilterOptions.DEFAULT : asked;
-    boolean wanted = asked != null;
+    boolean anyHas = false;
+    boolean allHave = true;
     boolean allIds = true;
     long values = 0;
     byte[] whole = null;
     for (Piece piece : plan.pieces()) {
       if (piece instanceof Piece.Slice slice) {
         InputChunk chunk = slice.chunk();
-        wanted |= chunk.metadata().location().bloomFilter() != null;
+        boolean has = chunk.metadata().location().bloomFilter() != null;
+        anyHas |= has;
+        allHave &= has;
         allIds &= chunk.layout().dictionaryValues() == chunk.metadata().valueCount();
         values += slice.share(chunk.metadata().valueCount());
         if (plan.pieces().size() == 1
@@ -44,6 +47,9 @@ final class ChunkBloomFilter {
       }
     }
     carried = whole;
+    // DuckDB loses FLOAT16 rows to a filter, so one input's is not extended to the others' rows.
+    boolean wanted =
+        asked != null || (anyHas && (allHave || plan.column().order() != ValueOrder.FLOAT16));
     builds = wanted && whole == null && type != PhysicalType.BOOLEAN;
     mostValues = values;
     idsOnly = allIds && plan.pieces().size() == 1;
