@@ -105,6 +105,21 @@ class BloomFilterTest extends CompactionTest {
   }
 
   @Test
+  void aFloat16FilterIsNotExtendedToRowsThatDuckDbFoundWithoutOne() throws IOException {
+    Table halves =
+        column(
+            "required fixed_len_byte_array(2) v (FLOAT16);",
+            new byte[] {0, 60},
+            new byte[] {0, 64});
+    add(halves, FILTERED.withValues(InputFormat.Values.PLAIN));
+    repeatLast();
+    assertThat(assertKeepsRows(Route.MERGE).chunk(0).meta_data.isSetBloom_filter_offset()).isTrue();
+    add(halves);
+    assertThat(assertKeepsRows(Route.MERGE).chunk(0).meta_data.isSetBloom_filter_offset())
+        .isFalse();
+  }
+
+  @Test
   void oversizedFiltersShrinkWithoutLosingAValue() throws IOException {
     addFiltered(0, 300, 1 << 20);
     addFiltered(300, 300, 1 << 19);
