@@ -1,6 +1,7 @@
 package dev.dovetail.engine;
 
 import dev.dovetail.format.io.SourceFile;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -24,13 +25,14 @@ public record CompactionResult(
     List<GroupEstimate.TierWork> work,
     List<Skipped> skipped,
     List<Long> snapshotIds,
-    List<String> warnings) {
+    List<String> warnings)
+    implements Serializable {
   public static final CompactionResult NOTHING =
       new CompactionResult(
           Totals.ZERO, Totals.ZERO, Map.of(), List.of(), List.of(), List.of(), List.of());
 
   /** The size of a set of files. */
-  public record Totals(long files, long rowGroups, long rows, long bytes) {
+  public record Totals(long files, long rowGroups, long rows, long bytes) implements Serializable {
     static final Totals ZERO = new Totals(0, 0, 0, 0);
 
     private static Totals ofInputs(List<SourceFile> files, long rowGroups, long rows) {
@@ -45,7 +47,7 @@ public record CompactionResult(
   }
 
   /** A file that was not rewritten, and why. */
-  public record Skipped(String file, String reason) {}
+  public record Skipped(String file, String reason) implements Serializable {}
 
   public static CompactionResult of(GroupResult group) {
     Totals after = Totals.ZERO;

@@ -1,5 +1,6 @@
 package dev.dovetail.engine;
 
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
@@ -12,7 +13,8 @@ import java.util.Set;
  * @param prefetchIndexes whether a row group's indexes are read in one request; off only to measure
  *     it
  */
-public record EngineOptions(int threads, long memory, Set<String> tiers, boolean prefetchIndexes) {
+public record EngineOptions(int threads, long memory, Set<String> tiers, boolean prefetchIndexes)
+    implements Serializable {
   private static final long LEAST_MEMORY = 1 << 20;
 
   public EngineOptions {

@@ -1,6 +1,7 @@
 package dev.dovetail.engine;
 
 import dev.dovetail.format.io.SourceFile;
+import java.io.Serializable;
 import java.util.List;
 
 /** What the rewrite of one group would do, going by footers alone. */
@@ -15,5 +16,5 @@ public record GroupEstimate(
     List<TierWork> work) {
 
   /** Stored bytes of input chunks that one rewriter would take for one reason. */
-  public record TierWork(String tier, String reason, long bytes) {}
+  public record TierWork(String tier, String reason, long bytes) implements Serializable {}
 }

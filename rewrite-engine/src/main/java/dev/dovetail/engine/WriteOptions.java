@@ -4,6 +4,7 @@ import dev.dovetail.format.meta.Compression;
 import dev.dovetail.format.meta.Encoding;
 import dev.dovetail.format.write.PageLimits;
 import dev.dovetail.format.write.WriterVersion;
+import java.io.Serializable;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,8 @@ public record WriteOptions(
     PageLimits pageLimits,
     Set<Encoding> forbiddenEncodings,
     boolean smallestEncoding,
-    Set<Encoding> extraEncodings) {
+    Set<Encoding> extraEncodings)
+    implements Serializable {
 
   public WriteOptions {
     if (targetFileSize <= 0 || rowGroupSize <= 0) {

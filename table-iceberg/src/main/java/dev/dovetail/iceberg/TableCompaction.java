@@ -2,25 +2,22 @@ package dev.dovetail.iceberg;
 
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.EngineOptions;
-import dev.dovetail.engine.FileGroup;
 import dev.dovetail.engine.ProgressListener;
-import dev.dovetail.engine.RewriteEngine;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.iceberg.internal.FilePlanner;
-import dev.dovetail.iceberg.internal.NanCounts;
-import dev.dovetail.iceberg.internal.PlannedGroup;
+import dev.dovetail.iceberg.internal.GroupOutcome;
+import dev.dovetail.iceberg.internal.GroupRewriter;
+import dev.dovetail.iceberg.internal.GroupRunner;
 import dev.dovetail.iceberg.internal.RewriteCommit;
 import dev.dovetail.iceberg.internal.RewriteOptions;
-import dev.dovetail.iceberg.internal.TableShape;
+import dev.dovetail.iceberg.internal.RewriteSpec;
 import dev.dovetail.iceberg.internal.WriteProperties;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.iceberg.BaseMetadataTable;
@@ -30,6 +27,7 @@ import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.actions.RewriteFileGroup;
 import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.util.DataFileSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,9 +76,10 @@ public final class TableCompaction {
 
   /** The files that one snapshot offers for rewriting. Execute it at most once. */
   public final class Plan {
-    private final List<PlannedGroup> groups = new ArrayList<>();
+    private final List<RewriteFileGroup> groups = new ArrayList<>();
     private final CompactionResult leftAlone;
     private final @Nullable RewriteCommit commit;
+    private final RewriteSpec spec;
     private final AtomicBoolean executed = new AtomicBoolean();
 
     private Plan() throws IOException {
@@ -93,33 +92,31 @@ public final class TableCompaction {
         commit = null;
       } else {
         commit = new RewriteCommit(table, start, parsed.useStartingSequenceNumber());
-        List<RewriteFileGroup> planned = planner.groups();
-        if (!planned.isEmpty()) {
-          PlannedGroup.Job job =
-              new PlannedGroup.Job(
-                  table,
-                  new TableShape(table),
-                  write,
-                  NanCounts.read(table, start),
-                  planner.goal(),
-                  commit.operationId(),
-                  verify);
-          planned.forEach(group -> groups.add(new PlannedGroup(job, group)));
-        }
+        groups.addAll(planner.groups());
       }
+      spec =
+          new RewriteSpec(
+              table.schema(),
+              table.spec().specId(),
+              write,
+              planner.goal(),
+              commit == null ? "" : commit.operationId(),
+              verify);
       leftAlone = CompactionResult.skipping(planner.skipped());
     }
 
     public long inputBytes() {
-      return groups.stream().mapToLong(PlannedGroup::inputBytes).sum();
+      return groups.stream().mapToLong(RewriteFileGroup::inputFilesSizeInBytes).sum();
     }
 
     /** What {@link #execute} would do, going by the files' footers. Nothing is written. */
     public CompactionResult estimate() throws IOException {
       List<CompactionResult> parts = new ArrayList<>(List.of(leftAlone));
-      try (RewriteEngine engine = RewriteEngine.start(engineOptions)) {
-        for (PlannedGroup group : groups) {
-          parts.add(group.estimate(engine));
+      if (!groups.isEmpty()) {
+        try (GroupRewriter rewriter = new GroupRewriter(table, spec, engineOptions)) {
+          for (RewriteFileGroup group : groups) {
+            parts.add(rewriter.estimate(group.fileScanTasks()));
+          }
         }
       }
       return CompactionResult.sum(parts);
@@ -139,12 +136,22 @@ public final class TableCompaction {
       if (executed.getAndSet(true)) {
         throw new IllegalStateException("this plan has been executed; make a new one with plan()");
       }
-      List<PlannedGroup.Outcome> outcomes = rewrite(progress);
       List<CompactionResult> parts = new ArrayList<>(List.of(leftAlone));
       List<RewriteFileGroup> replacements = new ArrayList<>();
-      for (PlannedGroup.Outcome outcome : outcomes) {
-        parts.add(outcome.result());
-        outcome.replacement().ifPresent(replacements::add);
+      if (!groups.isEmpty()) {
+        try (GroupRunner runner = new GroupRewriter(table, spec, engineOptions)) {
+          for (RewriteFileGroup group : groups) {
+            GroupOutcome outcome = runner.rewrite(group.fileScanTasks(), progress);
+            parts.add(outcome.result());
+            if (!outcome.replaced().isEmpty()) {
+              replacements.add(replacement(group, outcome));
+            }
+          }
+        } catch (IOException | RuntimeException failure) {
+          replacements.forEach(
+              group -> group.addedFiles().forEach(file -> table.io().deleteFile(file.location())));
+          throw failure;
+        }
       }
       CompactionResult result = CompactionResult.sum(parts);
       return commit == null || replacements.isEmpty()
@@ -152,20 +159,16 @@ public final class TableCompaction {
           : result.withSnapshotIds(commit.apply(replacements));
     }
 
-    private List<PlannedGroup.Outcome> rewrite(ProgressListener progress) throws IOException {
-      List<FileGroup> inOrder = new ArrayList<>();
-      IdentityHashMap<FileGroup, PlannedGroup.Opened> owners = new IdentityHashMap<>();
-      for (PlannedGroup group : groups) {
-        PlannedGroup.Opened opened = group.open();
-        inOrder.add(opened.files());
-        owners.put(opened.files(), opened);
-      }
-      try (RewriteEngine engine = RewriteEngine.start(engineOptions)) {
-        return engine.rewriteAll(
-            inOrder,
-            progress,
-            (files, result) -> Objects.requireNonNull(owners.get(files)).finish(result));
-      }
+    private static RewriteFileGroup replacement(RewriteFileGroup group, GroupOutcome outcome) {
+      DataFileSet replaced = DataFileSet.of(outcome.replaced());
+      RewriteFileGroup replacement =
+          FilePlanner.withTasks(
+              group,
+              group.fileScanTasks().stream()
+                  .filter(task -> replaced.contains(task.file()))
+                  .toList());
+      replacement.setOutputFiles(DataFileSet.of(outcome.added()));
+      return replacement;
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.dovetail.format.meta;
 
+import java.io.Serializable;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A codec to write with. Without a level, pages that already use the codec are copied and new pages
  * get its default level. With one, every page is compressed at that level.
  */
-public record Compression(Codec codec, @Nullable Integer level) {
+public record Compression(Codec codec, @Nullable Integer level) implements Serializable {
   /** The footer key that records an explicit level, which Parquet itself does not store. */
   public static final String FOOTER_KEY = "dovetail.compression";
 

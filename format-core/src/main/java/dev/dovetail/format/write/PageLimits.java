@@ -1,13 +1,15 @@
 package dev.dovetail.format.write;
 
+import java.io.Serializable;
+
 /**
  * The sizes at which a new page is cut, and at which a dictionary stops growing.
  *
  * @param busyDictionaryBytes the limit while the entries are each used many times, since stopping
  *     early could then make a merged column many times larger than its inputs
  */
-public record PageLimits(
-    int pageBytes, int pageRows, int dictionaryBytes, int busyDictionaryBytes) {
+public record PageLimits(int pageBytes, int pageRows, int dictionaryBytes, int busyDictionaryBytes)
+    implements Serializable {
   /** Iceberg's defaults, and room for busy dictionaries. */
   public static final PageLimits DEFAULT = new PageLimits(1 << 20, 20_000, 2 << 20, 32 << 20);
 

@@ -18,6 +18,9 @@ import org.apache.iceberg.actions.BinPackRewriteFilePlanner;
 import org.apache.iceberg.actions.RewriteFileGroup;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +42,11 @@ public final class FilePlanner extends BinPackRewriteFilePlanner {
 
   public FilePlanner(
       Table table, @Nullable Snapshot start, RewriteOptions options, long targetFileSize) {
-    super(table, Expressions.alwaysTrue(), start == null ? null : start.snapshotId(), true);
+    super(
+        withNanCounts(table),
+        Expressions.alwaysTrue(),
+        start == null ? null : start.snapshotId(),
+        true);
     options.requireKnown(validOptions());
     eligibility = new Eligibility(table);
     goal = options.goal(targetFileSize);
@@ -51,6 +58,20 @@ public final class FilePlanner extends BinPackRewriteFilePlanner {
       throw new IllegalArgumentException(
           "one of the options " + options.values() + " must be a number: " + e.getMessage(), e);
     }
+  }
+
+  /** The planner's own scan drops all column metrics. */
+  private static Table withNanCounts(Table table) {
+    List<String> floats = new ArrayList<>();
+    for (Types.NestedField field : TypeUtil.indexById(table.schema().asStruct()).values()) {
+      if (field.type().typeId() == Type.TypeID.FLOAT
+          || field.type().typeId() == Type.TypeID.DOUBLE) {
+        floats.add(table.schema().findColumnName(field.fieldId()));
+      }
+    }
+    return floats.isEmpty()
+        ? table
+        : TableOverride.of(table, "newScan", () -> table.newScan().includeColumnStats(floats));
   }
 
   public List<RewriteFileGroup> groups() throws IOException {
@@ -105,7 +126,7 @@ public final class FilePlanner extends BinPackRewriteFilePlanner {
     skipped.add(new CompactionResult.Skipped(task.file().location(), reason));
   }
 
-  static RewriteFileGroup withTasks(RewriteFileGroup group, List<FileScanTask> tasks) {
+  public static RewriteFileGroup withTasks(RewriteFileGroup group, List<FileScanTask> tasks) {
     return new RewriteFileGroup(
         group.info(),
         tasks,

@@ -1,9 +1,6 @@
 package dev.dovetail.iceberg.internal;
 
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
@@ -26,23 +23,14 @@ final class PromptCommits extends AbstractExecutorService {
    * The table, with rewrites that use this pool. The commit manager has no other way to set one.
    */
   static Table of(Table table) {
-    return (Table)
-        Proxy.newProxyInstance(
-            Table.class.getClassLoader(),
-            new Class<?>[] {Table.class},
-            (proxy, method, arguments) -> {
-              if (method.getName().equals("newRewrite")) {
-                return table
-                    .newRewrite()
-                    .scanManifestsWith(POOL)
-                    .writeManifestsWith(POOL, ThreadPools.WORKER_THREAD_POOL_SIZE);
-              }
-              try {
-                return method.invoke(table, arguments);
-              } catch (InvocationTargetException e) {
-                throw Objects.requireNonNull(e.getCause());
-              }
-            });
+    return TableOverride.of(
+        table,
+        "newRewrite",
+        () ->
+            table
+                .newRewrite()
+                .scanManifestsWith(POOL)
+                .writeManifestsWith(POOL, ThreadPools.WORKER_THREAD_POOL_SIZE));
   }
 
   @Override

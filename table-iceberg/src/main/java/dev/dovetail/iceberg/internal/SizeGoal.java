@@ -1,5 +1,6 @@
 package dev.dovetail.iceberg.internal;
 
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -8,7 +9,7 @@ import java.util.List;
  *
  * @param rewriteAll whether every rewrite is kept, as one that only changes the codec must be
  */
-public record SizeGoal(long least, long most, boolean rewriteAll) {
+public record SizeGoal(long least, long most, boolean rewriteAll) implements Serializable {
   boolean isImprovedBy(List<Long> before, List<Long> after) {
     if (rewriteAll) {
       return !before.isEmpty();

@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.types.Conversions;
 import org.jspecify.annotations.Nullable;
@@ -28,20 +29,18 @@ import org.jspecify.annotations.Nullable;
 /** Admits a data file if its footer shows that copying its values keeps what the table reads. */
 final class TablePolicy implements InputPolicy {
   private final TableShape shape;
-  private final NanCounts nanCounts;
-  private final Map<String, DataFile> entries;
+  private final Map<String, FileScanTask> tasks;
   private final Map<Schema, ColumnMatch> matches = new ConcurrentHashMap<>();
 
-  /** The entries are keyed by the names of the group's source files. */
-  TablePolicy(TableShape shape, NanCounts nanCounts, Map<String, DataFile> entries) {
+  /** The tasks are keyed by the names of the group's source files. */
+  TablePolicy(TableShape shape, Map<String, FileScanTask> tasks) {
     this.shape = shape;
-    this.nanCounts = nanCounts;
-    this.entries = entries;
+    this.tasks = tasks;
   }
 
   @Override
   public Admission admit(ParquetFile file) throws IOException {
-    DataFile entry = Objects.requireNonNull(entries.get(file.file().name()));
+    DataFile entry = Objects.requireNonNull(tasks.get(file.file().name())).file();
     Footer footer = file.footer();
     if (footer.rowCount() != entry.recordCount()) {
       throw new IOException(
@@ -61,7 +60,7 @@ final class TablePolicy implements InputPolicy {
     for (TableColumn column : shape.columns()) {
       Column stored = ((ColumnMatch.Found) match).columns().get(column.parquet().index());
       sources.add(new ColumnSource.Stored(stored.index()));
-      if (stored.order().isFloating() && nanCounts.hasNone(entry, column.id())) {
+      if (stored.order().isFloating() && hasNoNan(entry, column.id())) {
         nanFree.add(stored.index());
       }
       if (!agreesWithPartition(entry, footer, column, stored)) {
@@ -88,7 +87,7 @@ final class TablePolicy implements InputPolicy {
       ByteBuffer value =
           Conversions.toByteBuffer(
               column.type(), entry.partition().get(i, column.type().typeId().javaClass()));
-      if (value != null && stored.order().isFloating() && !nanCounts.hasNone(entry, column.id())) {
+      if (value != null && stored.order().isFloating() && !hasNoNan(entry, column.id())) {
         return false;
       }
       for (RowGroup group : footer.rowGroups()) {
@@ -98,6 +97,12 @@ final class TablePolicy implements InputPolicy {
       }
     }
     return true;
+  }
+
+  /** Parquet footers seldom say, so without the manifest the engine would decode to count. */
+  private static boolean hasNoNan(DataFile entry, int fieldId) {
+    return entry.nanValueCounts() != null
+        && Objects.equals(entry.nanValueCounts().get(fieldId), 0L);
   }
 
   private static boolean holdsOnly(ChunkMetadata chunk, Column stored, @Nullable ByteBuffer value) {

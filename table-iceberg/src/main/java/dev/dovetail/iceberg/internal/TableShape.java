@@ -23,9 +23,9 @@ public final class TableShape implements OutputShape, OutputShape.FooterKeys {
   private final Schema schema;
   private final List<TableColumn> columns = new ArrayList<>();
 
-  public TableShape(Table table) {
-    tableSchema = table.schema();
-    spec = table.spec();
+  public TableShape(Table table, RewriteSpec rewrite) {
+    tableSchema = rewrite.schema();
+    spec = Objects.requireNonNull(table.specs().get(rewrite.outputSpecId()));
     schema = ParquetSchemas.convert(tableSchema);
     WriteProperties properties = new WriteProperties(table.properties());
     MetricsConfig metrics = MetricsConfig.forTable(table);

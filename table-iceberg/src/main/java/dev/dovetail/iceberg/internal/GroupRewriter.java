@@ -1,11 +1,12 @@
 package dev.dovetail.iceberg.internal;
 
 import dev.dovetail.engine.CompactionResult;
+import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.engine.FileGroup;
 import dev.dovetail.engine.GroupEstimate;
 import dev.dovetail.engine.GroupResult;
+import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.RewriteEngine;
-import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.engine.WrittenFile;
 import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.io.TargetFile;
@@ -16,61 +17,48 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.concurrent.ThreadLocalRandom;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.actions.RewriteFileGroup;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.OutputFileFactory;
-import org.apache.iceberg.util.DataFileSet;
 
-/** One planned group of a partition's files, on its way through the engine to a replacement. */
-public final class PlannedGroup {
+/** Takes groups of a table's files through an engine of its own, to their replacements. */
+public final class GroupRewriter implements GroupRunner {
   private static final String NO_GAIN = "rewriting it would not improve the file sizes";
 
-  /** What all groups of a run share. */
-  public record Job(
-      Table table,
-      TableShape shape,
-      WriteOptions options,
-      NanCounts nanCounts,
-      SizeGoal goal,
-      String operationId,
-      boolean verify) {}
+  private final FileIO io;
+  private final RewriteSpec spec;
+  private final TableShape shape;
+  private final OutputFileFactory outputNames;
+  private final RewriteEngine engine;
 
-  /** What became of a group, and what to commit for it. */
-  public record Outcome(CompactionResult result, Optional<RewriteFileGroup> replacement) {}
-
-  private final Job job;
-  private final RewriteFileGroup planned;
-  private final StructLike partition;
-
-  public PlannedGroup(Job job, RewriteFileGroup planned) {
-    this.job = job;
-    this.planned = planned;
-    this.partition = planned.fileScanTasks().get(0).file().partition();
+  public GroupRewriter(Table table, RewriteSpec spec, EngineOptions options) {
+    this.io = table.io();
+    this.spec = spec;
+    this.shape = new TableShape(table, spec);
+    // Another rewriter may work for the same run, as on a retried task.
+    this.outputNames =
+        OutputFileFactory.builderFor(table, 0, ThreadLocalRandom.current().nextLong(Long.MAX_VALUE))
+            .format(FileFormat.PARQUET)
+            .operationId(spec.operationId())
+            .build();
+    this.engine = RewriteEngine.start(options);
   }
 
-  public long inputBytes() {
-    return planned.inputFilesSizeInBytes();
-  }
-
-  public CompactionResult estimate(RewriteEngine engine) throws IOException {
-    GroupEstimate estimate = engine.estimate(open().files());
+  /** What {@link #rewrite} would do, going by the files' footers. */
+  public CompactionResult estimate(List<FileScanTask> files) throws IOException {
+    GroupEstimate estimate = engine.estimate(new Opened(files).files);
     List<Long> sizes = new ArrayList<>();
     long left = estimate.outputBytes();
-    for (long files = estimate.outputFiles(); files > 0; files--) {
-      long size = files == 1 ? left : Math.min(left, job.options().targetFileSize());
+    for (long count = estimate.outputFiles(); count > 0; count--) {
+      long size = count == 1 ? left : Math.min(left, spec.options().targetFileSize());
       sizes.add(size);
       left -= size;
     }
@@ -80,12 +68,22 @@ public final class PlannedGroup {
         : withoutGain(result, estimate.rewritten());
   }
 
-  public Opened open() throws IOException {
-    return new Opened();
+  @Override
+  public GroupOutcome rewrite(List<FileScanTask> files, ProgressListener progress)
+      throws IOException {
+    Opened opened = new Opened(files);
+    return engine
+        .rewriteAll(List.of(opened.files), progress, (group, result) -> opened.finish(result))
+        .get(0);
+  }
+
+  @Override
+  public void close() {
+    engine.close();
   }
 
   private boolean improves(List<SourceFile> inputs, List<Long> outputSizes) {
-    return job.goal().isImprovedBy(inputs.stream().map(SourceFile::length).toList(), outputSizes);
+    return spec.goal().isImprovedBy(inputs.stream().map(SourceFile::length).toList(), outputSizes);
   }
 
   private static CompactionResult withoutGain(CompactionResult discarded, List<SourceFile> inputs) {
@@ -94,42 +92,30 @@ public final class PlannedGroup {
     return CompactionResult.skipping(skipped);
   }
 
-  /** The group with its files found on the table's store. */
-  public final class Opened {
-    private final FileIO io = job.table().io();
+  /** A group with its files found on the table's store. */
+  private final class Opened {
     private final Map<String, String> outputLocations = new ConcurrentHashMap<>();
-    private final OutputFileFactory outputNames =
-        OutputFileFactory.builderFor(job.table(), planned.info().globalIndex(), 0)
-            .format(FileFormat.PARQUET)
-            .operationId(job.operationId())
-            .build();
+    private final Map<String, FileScanTask> tasks = new HashMap<>();
+    private final StructLike partition;
     private final FileGroup files;
 
-    private Opened() throws IOException {
+    Opened(List<FileScanTask> planned) throws IOException {
+      partition = planned.get(0).file().partition();
       List<SourceFile> inputs = new ArrayList<>();
-      Map<String, DataFile> entries = new HashMap<>();
-      for (FileScanTask task : planned.fileScanTasks()) {
+      for (FileScanTask task : planned) {
         SourceFile input = TableFiles.source(io, task.file());
         inputs.add(input);
-        entries.put(input.name(), task.file());
+        tasks.put(input.name(), task);
       }
       files =
           new FileGroup(
-              inputs,
-              job.options(),
-              new TablePolicy(job.shape(), job.nanCounts(), entries),
-              index -> newOutput());
-    }
-
-    public FileGroup files() {
-      return files;
+              inputs, spec.options(), new TablePolicy(shape, tasks), index -> newOutput());
     }
 
     private TargetFile newOutput() {
-      PartitionSpec spec = job.shape().spec();
       OutputFile output =
-          (spec.isPartitioned()
-                  ? outputNames.newOutputFile(spec, partition)
+          (shape.spec().isPartitioned()
+                  ? outputNames.newOutputFile(shape.spec(), partition)
                   : outputNames.newOutputFile())
               .encryptingOutputFile();
       TargetFile target = TableFiles.target(io, output);
@@ -138,17 +124,19 @@ public final class PlannedGroup {
     }
 
     /** Checks what the engine wrote, and removes it again if it is no better than the inputs. */
-    public Outcome finish(GroupResult rewrite) throws IOException {
+    GroupOutcome finish(GroupResult rewrite) throws IOException {
       CompactionResult result = CompactionResult.of(rewrite);
       if (!improves(
           rewrite.rewritten(), rewrite.written().stream().map(WrittenFile::length).toList())) {
         for (WrittenFile written : rewrite.written()) {
           written.file().delete();
         }
-        return new Outcome(withoutGain(result, rewrite.rewritten()), Optional.empty());
+        return new GroupOutcome(List.of(), List.of(), withoutGain(result, rewrite.rewritten()));
       }
-      List<FileScanTask> tasks = tasksOf(rewrite.rewritten());
-      List<DataFile> replaced = tasks.stream().map(FileScanTask::file).toList();
+      List<DataFile> replaced =
+          rewrite.rewritten().stream()
+              .map(file -> Objects.requireNonNull(tasks.get(file.name())).file())
+              .toList();
       List<DataFile> added = rewrite.written().stream().map(this::entry).toList();
       // Iceberg only checks that a rewrite adds no rows: one that loses some would commit.
       if (rows(added) != rows(replaced)) {
@@ -160,29 +148,19 @@ public final class PlannedGroup {
                 + " rows instead of "
                 + rows(replaced));
       }
-      if (job.verify()) {
-        new ReadBack(io, job.shape().tableSchema()).requireSameRows(replaced, added);
+      if (spec.verify()) {
+        new ReadBack(io, shape.tableSchema()).requireSameRows(replaced, added);
       }
-      RewriteFileGroup replacement = FilePlanner.withTasks(planned, tasks);
-      replacement.setOutputFiles(DataFileSet.of(added));
-      return new Outcome(result, Optional.of(replacement));
-    }
-
-    private List<FileScanTask> tasksOf(List<SourceFile> rewritten) {
-      Set<String> names = rewritten.stream().map(SourceFile::name).collect(Collectors.toSet());
-      return IntStream.range(0, files.inputs().size())
-          .filter(i -> names.contains(files.inputs().get(i).name()))
-          .mapToObj(planned.fileScanTasks()::get)
-          .toList();
+      return new GroupOutcome(replaced, added, result);
     }
 
     private DataFile entry(WrittenFile written) {
-      return DataFiles.builder(job.shape().spec())
+      return DataFiles.builder(shape.spec())
           .withPath(Objects.requireNonNull(outputLocations.get(written.file().name())))
           .withFormat(FileFormat.PARQUET)
           .withPartition(partition)
           .withFileSizeInBytes(written.length())
-          .withMetrics(ManifestMetrics.of(written.footer(), job.shape().columns()))
+          .withMetrics(ManifestMetrics.of(written.footer(), shape.columns()))
           .withSplitOffsets(written.footer().rowGroups().stream().map(RowGroup::offset).toList())
           .build();
     }
