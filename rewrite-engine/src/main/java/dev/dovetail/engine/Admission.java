@@ -1,5 +1,6 @@
 package dev.dovetail.engine;
 
+import dev.dovetail.format.values.RowSet;
 import dev.dovetail.format.schema.Column;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,9 +17,22 @@ public sealed interface Admission {
    *
    * @param columns where each column of the shape's schema comes from
    * @param nanFreeColumns positions of input columns that are known from elsewhere to hold no NaN
+   * @param deleted positions in the file of the rows to leave out
    */
-  record Rewrite(OutputShape shape, List<ColumnSource> columns, Set<Integer> nanFreeColumns)
+  record Rewrite(
+      OutputShape shape, List<ColumnSource> columns, Set<Integer> nanFreeColumns, RowSet deleted)
       implements Admission {
+
+    /** Keeps every row. */
+    public Rewrite(OutputShape shape, List<ColumnSource> columns, Set<Integer> nanFreeColumns) {
+      this(shape, columns, nanFreeColumns, RowSet.EMPTY);
+    }
+
+    /** Leaves out these rows too. */
+    public Rewrite without(RowSet rows) {
+      return new Rewrite(
+          shape, columns, nanFreeColumns, RowSet.builder().addAll(deleted).addAll(rows).build());
+    }
 
     /** For an input whose columns are the shape's, in the same order. */
     public static Rewrite sameColumns(OutputShape shape, Set<Integer> nanFreeColumns) {

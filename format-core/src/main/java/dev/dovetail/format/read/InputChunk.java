@@ -153,6 +153,13 @@ public final class InputChunk {
     return starts;
   }
 
+  /** The fault of pages that hold more or fewer rows than the row group. */
+  public InvalidParquetException lacksRows() {
+    return named(
+        new InvalidParquetException(
+            "its pages do not hold the " + rowCount() + " rows that the footer says"));
+  }
+
   /** A fault, with this chunk's file and column named. */
   public InvalidParquetException named(InvalidParquetException fault) {
     return fault.in(file().file().name() + ": column '" + column + "'");

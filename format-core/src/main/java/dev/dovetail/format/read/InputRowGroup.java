@@ -19,14 +19,16 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class InputRowGroup implements Closeable {
   private final ParquetFile file;
   private final RowGroup metadata;
-  private final CachedSource source;
+  private final long firstRow;
+ private final CachedSource source;
   private final Set<Integer> nanFreeColumns;
   private final Map<Integer, InputChunk> sharedChunks = new ConcurrentHashMap<>();
 
   InputRowGroup(
-      ParquetFile file, RowGroup metadata, CachedSource source, Set<Integer> nanFreeColumns) {
+      ParquetFile file, RowGroup metadata, long firstRow, CachedSource source, Set<Integer> nanFreeColumns) {
     this.file = file;
     this.metadata = metadata;
+ this.firstRow = firstRow;
     this.source = source;
     this.nanFreeColumns = nanFreeColumns;
   }
@@ -37,6 +39,11 @@ public final class InputRowGroup implements Closeable {
 
   public RowGroup metadata() {
     return metadata;
+  }
+
+  /** The position of its first row in the file. */
+  public long firstRow() {
+    return firstRow;
   }
 
   CachedSource source() {

@@ -27,6 +27,7 @@ public final class ParquetFile {
   private final Footer footer;
   private final long footerOffset;
   private final WriterTrust trust;
+ private final long[] firstRows;
 
   private ParquetFile(SourceFile file, CachedSource source, Footer footer, long footerOffset) {
     this.file = file;
@@ -34,6 +35,10 @@ public final class ParquetFile {
     this.footer = footer;
     this.footerOffset = footerOffset;
     this.trust = WriterTrust.of(footer.createdBy());
+    this.firstRows = new long[footer.rowGroups().size()];
+    for (int i = 1; i < firstRows.length; i++) {
+      firstRows[i] = firstRows[i - 1] + footer.rowGroups().get(i - 1).rowCount();
+    }
   }
 
   /** Reads the footer and nothing else. */
@@ -114,7 +119,7 @@ public final class ParquetFile {
    * @param nanFreeColumns positions of columns that are known from elsewhere to hold no NaN
    */
   public InputRowGroup rowGroup(int index, Set<Integer> nanFreeColumns) {
-    return new InputRowGroup(this, footer.rowGroups().get(index), source.fork(), nanFreeColumns);
+    return new InputRowGroup(this, footer.rowGroups().get(index), firstRows[index], source.fork(), nanFreeColumns);
   }
 
   /** A column's dictionary pages, decompressed, for the row groups that have one. */

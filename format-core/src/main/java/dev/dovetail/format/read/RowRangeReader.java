@@ -1,5 +1,6 @@
 package dev.dovetail.format.read;
 
+import dev.dovetail.format.values.RowSelection;
 import dev.dovetail.format.InvalidParquetException;
 import dev.dovetail.format.values.Batch;
 import java.io.IOException;
@@ -7,7 +8,7 @@ import java.util.Arrays;
 
 /** Goes through the pages that hold some rows of a chunk. */
 public final class RowRangeReader {
-  /** Gets the first look at each page that lies wholly inside the rows. */
+  /** Gets the first look at each page whose rows are all wanted. */
   public interface PageHandler {
     /** Returns false to have the page decoded. */
     boolean take(StoredPage page) throws IOException;
@@ -26,42 +27,41 @@ public final class RowRangeReader {
     this.chunk = chunk;
   }
 
-  public void read(long firstRow, long rowCount, PageHandler pages, BatchHandler batches)
+  public void read(RowSelection rows, PageHandler pages, BatchHandler batches)
       throws IOException {
-    if (rowCount == chunk.rowCount()) {
+    if (rows.count() == chunk.rowCount()) {
       for (StoredPage page : chunk.pages()) {
         if (!pages.take(page)) {
           batches.take(decode(page));
         }
       }
     } else {
-      readPart(firstRow, firstRow + rowCount, pages, batches);
+      readPart(rows, pages, batches);
     }
   }
 
-  private void readPart(long first, long end, PageHandler pages, BatchHandler batches)
+  private void readPart(RowSelection rows, PageHandler pages, BatchHandler batches)
       throws IOException {
     int[] rowStarts = chunk.rowStarts(reader);
     if (Arrays.stream(rowStarts).asLongStream().sum() != chunk.rowCount()) {
-      throw chunk.named(
-          new InvalidParquetException(
-              "its pages do not hold the " + chunk.rowCount() + " rows that the footer says"));
+      throw chunk.lacksRows();
     }
     long row = 0;
-    for (int i = 0; i < rowStarts.length && row <= end; row += rowStarts[i++]) {
+    for (int i = 0; i < rowStarts.length && row <= rows.end(); row += rowStarts[i++]) {
       StoredPage page = chunk.pages().get(i);
       boolean aligned = page.rowCount() != StoredPage.UNKNOWN_ROWS;
       long next = row + rowStarts[i];
-      if (next <= first) {
+      if (rows.nextWanted(aligned ? row : row - 1) >= Math.min(next, rows.end())) {
         if (chunk.layout().pageFault() != null) {
           // The wanted pages may depend on this one.
           decode(page);
         }
-      } else if (!aligned || (row < end && !(row >= first && next <= end && pages.take(page)))) {
+      } else if (!aligned || !rows.containsAll(row, next) || !pages.take(page)) {
         Batch batch = decode(page);
-        batch.retain(
-            row > first ? 0 : batch.skipRows(0, first - row), batch.skipRows(0, end - row));
-        batches.take(batch);
+        batch.retain(rows, row);
+        if (batch.levelCount() > 0) {
+          batches.take(batch);
+        }
       }
     }
   }

@@ -24,7 +24,11 @@ public record ChunkPlan(Column column, ChunkFormat format, List<Piece> pieces, b
   /** Why a piece has to be decoded; null if it is a slice whose pages can be used as they are. */
   public @Nullable String whyDecode(Piece piece) {
     if (!(piece instanceof Piece.Slice slice)) {
-      return "the input lacks the column";
+      return piece instanceof Piece.Nulled
+          ? "the column becomes null in some rows"
+          : piece instanceof Piece.Coalesced
+              ? "the column's nulls are filled in"
+              : "the input lacks the column";
     }
     Column stored = slice.chunk().column();
     ChunkLayout layout = slice.chunk().layout();
@@ -32,7 +36,7 @@ public record ChunkPlan(Column column, ChunkFormat format, List<Piece> pieces, b
       return "the column's type is widened";
     }
     if (!stored.hasSameLevelsAs(column)) {
-      return "the column becomes optional";
+      return "the column becomes optional, or required";
     }
     if (format.forcedEncoding() != null) {
       return "other encodings are tried";

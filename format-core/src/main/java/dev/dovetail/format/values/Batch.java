@@ -123,25 +123,50 @@ public final class Batch {
     return levelCount;
   }
 
-  /** Drops all but a range of levels, and their values. */
-  public void retain(int from, int to) {
-    if (to - from == levelCount) {
-      return;
-    }
-    int firstValue = valuesIn(0, from);
-    int kept = valuesIn(from, to);
-    if (maxRepetitionLevel > 0) {
-      System.arraycopy(repetitionLevels, from, repetitionLevels, 0, to - from);
-    }
-    if (hasNulls()) {
-      System.arraycopy(definitionLevels, from, definitionLevels, 0, to - from);
-    }
+  /** Adds one of the values to others. */
+  public void copyValue(int index, Values to) {
     if (dictionary == null) {
-      values.truncate(0);
-      values.addAll(values, firstValue, firstValue + kept);
+      to.addAll(values, index, index + 1);
     } else {
-      System.arraycopy(ids, firstValue, ids, 0, kept);
+      to.gather(dictionary.entries(), ids, index, index + 1);
     }
-    setCounts(to - from, kept);
+  }
+
+  /**
+   * Drops the rows that are not wanted.
+   *
+   * @param firstRow the position of the first row that starts in this batch
+   */
+  public void retain(RowSelection rows, long firstRow) {
+    int level = skipRows(0, 0);
+    int value = valuesIn(0, level);
+    boolean keepsEndOfRow = rows.contains(firstRow - 1);
+    int keptLevels = keepsEndOfRow ? level : 0;
+    int keptValues = keepsEndOfRow ? value : 0;
+    if (dictionary == null) {
+      values.truncate(keptValues);
+    }
+    for (long row = firstRow, start; level < levelCount && (start = rows.nextWanted(row)) < rows.end(); ) {
+      int from = skipRows(level, start - row);
+      row = rows.endOfRun(start);
+      value += valuesIn(level, from);
+      level = skipRows(from, row - start);
+      int count = valuesIn(from, level);
+      if (maxRepetitionLevel > 0) {
+        System.arraycopy(repetitionLevels, from, repetitionLevels, keptLevels, level - from);
+      }
+      if (hasNulls()) {
+        System.arraycopy(definitionLevels, from, definitionLevels, keptLevels, level - from);
+      }
+      if (dictionary == null) {
+        values.addAll(values, value, value + count);
+      } else {
+        System.arraycopy(ids, value, ids, keptValues, count);
+      }
+      keptLevels += level - from;
+      keptValues += count;
+      value += count;
+    }
+    setCounts(keptLevels, keptValues);
   }
 }

@@ -102,7 +102,7 @@ public final class Values {
     System.arraycopy(source, offset, array(), at, length);
   }
 
-  /** Adds a range of other values; or of these, if they have just been truncated to nothing. */
+  /** Adds a range of other values; or of these, if truncating has just cut the range off. */
   public void addAll(Values other, int from, int to) {
     int first = other.start(from);
     int shift = bytes.size() - first;

@@ -32,13 +32,14 @@ final class ChunkBloomFilter {
     long values = 0;
     byte[] whole = null;
     for (Piece piece : plan.pieces()) {
+      values += piece.expectedValues();
+      allIds &= piece instanceof Piece.Slice;
       if (piece instanceof Piece.Slice slice) {
         InputChunk chunk = slice.chunk();
         boolean has = chunk.metadata().location().bloomFilter() != null;
         anyHas |= has;
         allHave &= has;
         allIds &= chunk.layout().dictionaryValues() == chunk.metadata().valueCount();
-        values += slice.share(chunk.metadata().valueCount());
         if (plan.pieces().size() == 1
             && slice.isWholeChunk()
             && chunk.column().hasSameValuesAs(plan.column())) {

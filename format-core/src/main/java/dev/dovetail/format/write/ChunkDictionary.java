@@ -42,6 +42,7 @@ final class ChunkDictionary {
   }
 
   private final DictionaryBuilder builder;
+  private final UsedEntries usedEntries;
   private final boolean kept;
   private final long byteLimit;
   private final long busyByteLimit;
@@ -52,14 +53,16 @@ final class ChunkDictionary {
   private long valuesCovered;
   private int entriesUsed;
 
-  ChunkDictionary(ChunkPlan plan, DictionaryBuilder builder) {
+  ChunkDictionary(ChunkPlan plan, DictionaryBuilder builder, UsedEntries usedEntries) {
     this.builder = builder;
+    this.usedEntries = usedEntries;
+    usedEntries.forget();
     builder.reset(plan.column().width());
     long values = 0;
     long largest = 0;
     for (Piece piece : plan.pieces()) {
+      values += piece.expectedValues();
       if (piece instanceof Piece.Slice slice) {
-        values += slice.share(slice.chunk().metadata().valueCount());
         StoredPage page = slice.chunk().dictionaryPage();
         largest = Math.max(largest, page == null ? 0 : page.header().uncompressedSize());
       }
@@ -91,7 +94,7 @@ final class ChunkDictionary {
     return builder.entries();
   }
 
-  /** A part of a chunk would bring along the entries of all its other rows. */
+  /** A part of a chunk would bring along the entries of all its other rows, deleted ones too. */
   boolean takesWholeDictionaryOf(Piece piece) {
     return kept || (piece instanceof Piece.Slice slice && slice.isWholeChunk());
   }
@@ -99,6 +102,13 @@ final class ChunkDictionary {
   /** Stores the ids of a range of values. Returns false if the dictionary has no room for them. */
   boolean intern(Values values, int from, int to, int[] ids, int offset) {
     builder.intern(values, from, to, ids, offset);
+    valuesCovered += to - from;
+    return fits();
+  }
+
+  /** The same for a range of an input's ids. Only the entries that they name are added. */
+  boolean internUsed(Dictionary source, int[] sourceIds, int from, int to, int[] ids, int offset) {
+    usedEntries.translate(source, builder, sourceIds, from, to, ids, offset);
     valuesCovered += to - from;
     return fits();
   }

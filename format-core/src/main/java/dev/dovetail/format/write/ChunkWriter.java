@@ -51,7 +51,7 @@ public final class ChunkWriter {
     this.work = work;
     this.style = PageStyle.of(plan);
     this.pages = new ChunkPages(plan.format().compression(), work);
-    this.dictionary = new ChunkDictionary(plan, work.dictionary);
+    this.dictionary = new ChunkDictionary(plan, work.dictionary, work.usedEntries);
     this.statistics = new ChunkStatistics(plan);
     this.bloomFilter = new ChunkBloomFilter(plan);
     this.pending = new PageBuffer(plan.column(), plan.format().limits(), work.pending);
@@ -104,9 +104,7 @@ public final class ChunkWriter {
       return dictionary.intern(batch.values(), span.value(), span.valueEnd(), ids, at);
     }
     if (!dictionary.takesWholeDictionaryOf(plan.pieces().get(pieceIndex))) {
-      Values used = work.gathered.reset(source.entries().width());
-      used.gather(source.entries(), batch.ids(), span.value(), span.valueEnd());
-      return dictionary.intern(used, 0, used.size(), ids, at);
+      return dictionary.internUsed(source, batch.ids(), span.value(), span.valueEnd(), ids, at);
     }
     ChunkDictionary.Mapping mapping = dictionary.merge(source);
     if (mapping != null) {
@@ -292,7 +290,7 @@ public final class ChunkWriter {
     long levelsBefore = pages.levelCount() + pending.levelCount();
     rewriter.rewrite(piece, this);
     long levels = pages.levelCount() + pending.levelCount() - levelsBefore;
-    Piece.Slice slice = Piece.sliceOf(piece);
+    Piece.Slice slice = piece.levelSource();
     boolean counted =
         rowsOfPieceKnown
             ? rowsOfPiece == piece.rowCount()

@@ -16,7 +16,7 @@ public final class Workspace implements AutoCloseable {
   final Measurer measurer = new Measurer();
   final DictionaryBuilder dictionary = new DictionaryBuilder();
   final Batch pending = new Batch();
-  final Values gathered = new Values();
+  final UsedEntries usedEntries = new UsedEntries();
   final ByteBuilder body = new ByteBuilder();
   final ByteBuilder compressed = new ByteBuilder();
   final ByteBuilder thrift = new ByteBuilder();

@@ -58,18 +58,10 @@ final class ChunkPlanner {
   List<ChunkPlan> plans(RowGroupCut cut, Column column, ChunkSource chunks) throws IOException {
     List<Piece> pieces = new ArrayList<>(cut.slices().size());
     for (RowSlice rows : cut.slices()) {
-      int read = rows.input().columnRead(column.index());
-      if (read < 0) {
-        pieces.add(new Piece.Nulls(rows.rowCount()));
-      } else {
-        Piece.Slice slice =
-            new Piece.Slice(chunks.get(rows, read), rows.firstRow(), rows.rowCount());
-        pieces.add(
-            rows.input().admission.columns().get(column.index())
-                    instanceof ColumnSource.MissingChild child
-                ? new Piece.NestedNulls(slice, child.depth())
-                : slice);
-      }
+      ColumnSource source = rows.input().admission.columns().get(column.index());
+ int read = source.columnRead();
+      InputChunk chunk = read < 0 ? null : chunks.get(rows, read);
+      pieces.add(source.piece(rows.group(), chunk, rows.rows()));
     }
     List<ChunkPlan> plans = new ArrayList<>();
     for (ChunkFormat format : formats(column)) {
@@ -136,6 +128,7 @@ final class ChunkPlanner {
 
   /** The input bytes that a piece stands for in reports. */
   static long bytesOf(Piece piece) {
-    return piece instanceof Piece.Slice slice ? slice.storedSize() : 0;
+    Piece.Slice slice = piece.levelSource();
+    return slice == null || piece instanceof Piece.FilledChild ? 0 : slice.storedSize();
   }
 }

@@ -37,7 +37,7 @@ final class Input {
     BitSet read = new BitSet();
     boolean int96 = false;
     for (Column column : output) {
-      int source = columnRead(column.index());
+      int source = admission.columns().get(column.index()).columnRead();
       if (source >= 0) {
         read.set(source);
       }
@@ -47,12 +47,10 @@ final class Input {
     this.kind = new Kind(admission.shape(), int96 && file.trust().hasParquetMrPrefix());
   }
 
-  /** The input column that an output column reads, or -1. */
-  int columnRead(int outputColumn) {
-    ColumnSource source = admission.columns().get(outputColumn);
-    return source instanceof ColumnSource.Stored stored
-        ? stored.column()
-        : source instanceof ColumnSource.MissingChild child ? child.sibling() : -1;
+  /** The rows that are not deleted. */
+  long rowCount() {
+    long stored = file.footer().rowCount();
+    return stored - admission.deleted().count(0, stored);
   }
 
   /** A row group's sort keys as output columns, up to the first that is dropped. */

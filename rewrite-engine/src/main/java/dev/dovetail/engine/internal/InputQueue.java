@@ -1,5 +1,6 @@
 package dev.dovetail.engine.internal;
 
+import dev.dovetail.engine.inspect.Finding.Kind;
 import dev.dovetail.engine.Admission;
 import dev.dovetail.engine.FileGroup;
 import dev.dovetail.engine.InputPolicy;
@@ -92,7 +93,7 @@ final class InputQueue implements AutoCloseable {
       } else if (kind == null || kind.equals(input.kind)) {
         kind = kind == null ? input.kind : kind;
         taken.add(file);
-        rowsTaken += input.file.footer().rowCount();
+        rowsTaken += input.rowCount();
         rowGroupsTaken += input.file.footer().rowGroups().size();
         return input;
       } else {
@@ -150,7 +151,7 @@ final class InputQueue implements AutoCloseable {
     return taken;
   }
 
-  /** The rows that the footers of {@link #taken} give. */
+  /** The rows that the footers of {@link #taken} give, less the deleted ones. */
   long rowsTaken() {
     return rowsTaken;
   }

@@ -52,8 +52,8 @@ final class RowGroupCutter {
   private void enqueue(Input input) {
     List<RowGroup> groups = input.file.footer().rowGroups();
     for (int i = 0; i < groups.size(); i++) {
-      if (groups.get(i).rowCount() > 0) {
-        RowSlice slice = RowSlice.of(input, i, options, compression);
+      RowSlice slice = RowSlice.of(input, i, options, compression);
+      if (slice.rowCount() > 0) {
         slices.addLast(slice);
         bytesQueued += rawSize(slice);
       }
@@ -125,7 +125,7 @@ final class RowGroupCutter {
     for (boolean more = true; more && rowsLeft > 0 && hasNext(); ) {
       RowSlice next = slices.getFirst();
       double nextSize = rawSize(next) * mergedRatio;
-      double nextMemory = next.share(next.memory()) + nextSize;
+      double nextMemory = next.memoryHeld() + nextSize;
       boolean isRemainder = size + sizeLeft() <= wanted * (1 + TOLERANCE);
       double excess = isRemainder ? 0 : size + nextSize - wanted;
       boolean fitsSize =
@@ -167,8 +167,9 @@ final class RowGroupCutter {
   private RowSlice take(long rows) {
     RowSlice slice = slices.removeFirst();
     if (rows < slice.rowCount()) {
-      slices.addFirst(slice.tail(rows));
-      slice = slice.head(rows);
+      RowSlice head = slice.head(rows);
+      slices.addFirst(slice.withRange(head.rows().end(), slice.rows().end()));
+      slice = head;
     }
     bytesQueued -= rawSize(slice);
     return slice;
@@ -222,7 +223,7 @@ final class RowGroupCutter {
         bytesQueued += rawSize(slice);
         boolean wasSplit = !slice.endsRowGroup();
         slices.addFirst(
-            wasSplit ? slice.head(slice.rowCount() + slices.removeFirst().rowCount()) : slice);
+            wasSplit ? slice.withRange(slice.rows().first(), slices.removeFirst().rows().end()) : slice);
       }
     }
   }

@@ -1,5 +1,7 @@
 package dev.dovetail.engine.internal;
 
+import dev.dovetail.format.values.RowSelection;
+import dev.dovetail.format.values.RowSet;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.format.meta.ChunkMetadata;
 import dev.dovetail.format.meta.Codec;
@@ -19,8 +21,7 @@ import dev.dovetail.format.read.InputRowGroup;
 record RowSlice(
     Input input,
     InputRowGroup group,
-    long firstRow,
-    long rowCount,
+    RowSelection rows,
     long size,
     long memory,
     boolean isLarge) {
@@ -46,32 +47,48 @@ record RowSlice(
         Math.max(stored, input.file.loadedBytes() / footer.rowGroups().size())
             + (long) MEMORY_PER_CHUNK
                 * Math.max(metadata.chunks().size(), input.admission.columns().size());
+    long stop = group.firstRow() + metadata.rowCount();
+    RowSet deleted = input.admission.deleted().range(group.firstRow(), stop);
+    RowSelection rows = RowSelection.range(0, metadata.rowCount(), deleted);
+    double live = (double) rows.count() / (double) metadata.rowCount();
     // Without its largest column, a row group can be too small to leave as it is.
     boolean isLarge =
-        metadata.storedSize() >= options.copyRowGroupsOver()
+        live * (double) metadata.storedSize() >= (double) options.copyRowGroupsOver()
             && stored >= options.copyRowGroupsOver() / 4;
-    return new RowSlice(input, group, 0, metadata.rowCount(), Math.max(1, size), memory, isLarge);
+    return new RowSlice(input, group, rows, Math.max(1, size), memory, isLarge);
   }
 
+  long rowCount() {
+    return rows.count();
+  }
+
+  /** Whether it has all of its row group but the deleted rows. */
   boolean isWhole() {
-    return rowCount == group.metadata().rowCount();
+    return rows.first() == 0 && endsRowGroup();
   }
 
   boolean endsRowGroup() {
-    return firstRow + rowCount == group.metadata().rowCount();
+    return rows.end() == group.metadata().rowCount();
+  }
+
+  /** The memory that this slice's input takes, which deleted rows take too. */
+  double memoryHeld() {
+    return (double) memory
+        * (double) (rows.end() - rows.first())
+        / (double) group.metadata().rowCount();
   }
 
   /** This slice's share of a quantity of the whole row group. */
   double share(long ofRowGroup) {
-    return (double) ofRowGroup * (double) rowCount / (double) group.metadata().rowCount();
+    return (double) ofRowGroup * (double) rowCount() / (double) group.metadata().rowCount();
   }
 
-  RowSlice head(long rows) {
-    return new RowSlice(input, group, firstRow, rows, size, memory, isLarge);
+  RowSlice head(long count) {
+    return new RowSlice(input, group, rows.head(count), size, memory, isLarge);
   }
 
-  RowSlice tail(long afterRows) {
-    return new RowSlice(
-        input, group, firstRow + afterRows, rowCount - afterRows, size, memory, isLarge);
+  /** The rows of the same row group from one position up to another. */
+  RowSlice withRange(long first, long end) {
+    return new RowSlice(input, group, rows.withRange(first, end), size, memory, isLarge);
   }
 }

@@ -29,9 +29,15 @@ public final class PageRewriter implements FileRewriter {
       return new Offer.Decline(obstacle);
     }
     Piece.Slice slice = (Piece.Slice) piece;
-    String fault = slice.chunk().layout().chunkFault();
+    InputChunk chunk = slice.chunk();
+    boolean hasDeletes = slice.rows().hasGaps();
+    if (hasDeletes
+        && !slice.rows().hasRunOf(chunk.rowCount() / Math.max(1, chunk.layout().pageCount()))) {
+      return new Offer.Decline("every page has a deleted row");
+    }
+    String fault = chunk.layout().chunkFault();
     String reason =
-        !slice.isWholeChunk()
+        hasDeletes ? "pages without a deleted row are kept" : !slice.isWholeChunk()
             ? "oversized row groups are split"
             : fault != null ? fault : "small row groups are merged";
     return new Offer.Accept(

@@ -1,5 +1,6 @@
 package dev.dovetail.engine.folder.internal.schema;
 
+import dev.dovetail.format.spi.Fill;
 import dev.dovetail.engine.ColumnSource;
 import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.schema.Field;
@@ -159,8 +160,8 @@ public record Projection(Node stored, Node kept, Set<List<String>> dropped) {
       } else {
         ColumnSource absent =
             depth == 0
-                ? new ColumnSource.Missing()
-                : new ColumnSource.MissingChild(input.leaves().get(0).column(), depth);
+                ? new ColumnSource.Missing(Fill.NULL)
+                : new ColumnSource.MissingChild(input.leaves().get(0).column(), depth, Fill.NULL);
         sources.addAll(Collections.nCopies(child.leaves().size(), absent));
       }
     }

@@ -1,4 +1,4 @@
-package dev.dovetail.tier.row;
+package dev.dovetail.format.decode;
 
 import dev.dovetail.format.InvalidParquetException;
 import dev.dovetail.format.io.LittleEndian;
