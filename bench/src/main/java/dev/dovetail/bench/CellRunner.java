@@ -1,6 +1,5 @@
 package dev.dovetail.bench;
 
-import dev.dovetail.bench.data.Dataset;
 import dev.dovetail.bench.fork.PeerJvm;
 import dev.dovetail.bench.fork.Reply;
 import dev.dovetail.bench.fork.Request;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class CellRunner implements AutoCloseable {
   /** What the runners of all peers share. */
   record Shared(
-      Preset preset, Scratch scratch, DuckDb reader, Map<Dataset, Content> inputs, Path logs) {}
+      Preset preset, Scratch scratch, DuckDb reader, Map<Workload, Content> inputs, Path logs) {}
 
   private final Peer peer;
   private final Shared shared;
@@ -42,15 +41,17 @@ final class CellRunner implements AutoCloseable {
     this.shared = shared;
   }
 
-  CellResult run(Cell cell, Results earlier) throws IOException {
+  CellResult run(Cell cell, Results earlier) throws IOException, SQLException {
     Preset preset = shared.preset();
     Scratch scratch = shared.scratch();
     Workload smaller = cell.workload().dividedBy(preset.warmUpDivisor());
     int rounds = jvm == null ? Preset.FIRST_WARM_UP_ROUNDS : 1;
     Request request =
         new Request(
-            scratch.stage("warm-up", smaller, cell.options(), rounds, preset.warmUpMillis()),
-            scratch.stage("timed", cell.workload(), cell.options(), 1, preset.millis()));
+            scratch.stage(
+                "warm-up", smaller, cell.options(), rounds, preset.warmUpMillis(), shared.reader()),
+            scratch.stage(
+                "timed", cell.workload(), cell.options(), 1, preset.millis(), shared.reader()));
     if (jvm == null) {
       Path log = shared.logs().resolve(peer.name().replaceAll("[^\\w-]", "_") + ".log");
       jvm = new PeerJvm(peer, preset.threads(), scratch.root(), log);
@@ -81,7 +82,7 @@ final class CellRunner implements AutoCloseable {
     } catch (SQLException e) {
       return result(cell, Status.FAILED, "DuckDB cannot read the output: " + e.getMessage(), null);
     }
-    Content input = Objects.requireNonNull(shared.inputs().get(cell.workload().input()));
+    Content input = Objects.requireNonNull(shared.inputs().get(cell.workload()));
     Optional<String> fault = output.differenceFrom(input);
     if (fault.isEmpty() && cell.tierCheck() != null) {
       fault = cell.tierCheck().fault(timed.notes().bytesByTier());

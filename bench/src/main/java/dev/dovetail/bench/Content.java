@@ -23,7 +23,11 @@ record Content(List<String> columns, long rows, String digest, FileStats stats) 
   private static final Pattern NESTED_TYPE = Pattern.compile("STRUCT\\(|MAP\\(|\\[]");
 
   static Content read(DuckDb db, List<Path> files) throws IOException, SQLException {
-    String table = DuckDb.rowsOf(files);
+    return read(db, files, DuckDb.rowsOf(files));
+  }
+
+  /** The rows of a DuckDB table or query on these files. */
+  static Content read(DuckDb db, List<Path> files, String table) throws IOException, SQLException {
     List<String> columns =
         db.column("SELECT column_name || ' ' || column_type FROM (DESCRIBE FROM " + table + ")");
     String query =

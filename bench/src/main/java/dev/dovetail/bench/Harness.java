@@ -12,6 +12,7 @@ import dev.dovetail.bench.result.Conditions;
 import dev.dovetail.bench.result.Results;
 import dev.dovetail.bench.suite.Cell;
 import dev.dovetail.bench.suite.Preset;
+import dev.dovetail.bench.suite.Workload;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
@@ -59,18 +60,24 @@ final class Harness {
 
   Results run(DataCache cache, Scratch scratch, Path logs) throws IOException, SQLException {
     Preset preset = conditions.preset();
-    Set<Dataset> timed = new LinkedHashSet<>();
+    Set<Workload> timed = new LinkedHashSet<>();
     Set<Dataset> all = new LinkedHashSet<>();
     for (Cell cell : cells) {
-      timed.add(cell.workload().input());
+      timed.add(cell.workload());
       all.add(cell.workload().input());
       all.add(cell.workload().dividedBy(preset.warmUpDivisor()).input());
     }
     cache.fill(all, set -> progress.println("generating " + set.name()));
     try (DuckDb reader = new DuckDb(preset.threads())) {
-      Map<Dataset, Content> inputs = new HashMap<>();
-      for (Dataset set : timed) {
-        inputs.put(set, Content.read(reader, inPageCache(cache.files(set))));
+      Map<String, Content> byQuery = new HashMap<>();
+      Map<Workload, Content> inputs = new HashMap<>();
+      for (Workload work : timed) {
+        List<Path> files = cache.files(work.input());
+        String rows = work.deletes().liveRows(files);
+        if (!byQuery.containsKey(rows)) {
+          byQuery.put(rows, Content.read(reader, inPageCache(files), rows));
+        }
+        inputs.put(work, byQuery.get(rows));
       }
       CellRunner.Shared shared = new CellRunner.Shared(preset, scratch, reader, inputs, logs);
       for (Peer peer : peers) {
@@ -87,7 +94,7 @@ final class Harness {
     return files;
   }
 
-  private void runCellsOf(Peer peer, CellRunner.Shared shared) throws IOException {
+  private void runCellsOf(Peer peer, CellRunner.Shared shared) throws IOException, SQLException {
     try (CellRunner runner = new CellRunner(peer, shared)) {
       for (Cell cell : cells) {
         if (cell.peer().equals(peer.name())) {

@@ -2,7 +2,9 @@ package dev.dovetail.bench;
 
 import dev.dovetail.bench.data.DataCache;
 import dev.dovetail.bench.data.Folders;
+import dev.dovetail.bench.data.TableHistory;
 import dev.dovetail.bench.fork.Request;
+import dev.dovetail.bench.peer.DuckDb;
 import dev.dovetail.bench.peer.Job;
 import dev.dovetail.bench.suite.Workload;
 import dev.dovetail.iceberg.PathTables;
@@ -11,11 +13,12 @@ import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Metrics;
@@ -51,8 +54,13 @@ final class Scratch implements AutoCloseable {
 
   /** Creates a workload's table, and sets it aside under a name to be copied back for each run. */
   synchronized Request.Phase stage(
-      String name, Workload work, Map<String, String> options, int rounds, long roundMillis)
-      throws IOException {
+      String name,
+      Workload work,
+      Map<String, String> options,
+      int rounds,
+      long roundMillis,
+      DuckDb db)
+      throws IOException, SQLException {
     if (abandoned) {
       throw new InterruptedIOException("interrupted");
     }
@@ -77,16 +85,16 @@ final class Scratch implements AutoCloseable {
             .withProperty(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, "" + job.targetFileSize())
             .withProperty(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, "" + job.rowGroupSize())
             .create();
-    AppendFiles append = created.newFastAppend();
+    List<DataFile> files = new ArrayList<>();
     for (Path path : job.inputs()) {
       InputFile file = org.apache.iceberg.Files.localInput(path.toFile());
-      append.appendFile(
+      files.add(
           DataFiles.builder(created.spec())
               .withInputFile(file)
               .withMetrics(metrics(created, file))
               .build());
     }
-    append.commit();
+    new TableHistory(created, job.inputs(), files, db).commit(work.deletes());
     Files.move(table, pristine);
     return new Request.Phase(job, pristine, rounds, roundMillis);
   }

@@ -1,7 +1,7 @@
 package dev.dovetail.engine;
 
-import dev.dovetail.format.values.RowSet;
 import dev.dovetail.format.schema.Column;
+import dev.dovetail.format.values.RowSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -30,8 +30,7 @@ public sealed interface Admission {
 
     /** Leaves out these rows too. */
     public Rewrite without(RowSet rows) {
-      return new Rewrite(
-          shape, columns, nanFreeColumns, RowSet.builder().addAll(deleted).addAll(rows).build());
+      return new Rewrite(shape, columns, nanFreeColumns, deleted.union(rows));
     }
 
     /** For an input whose columns are the shape's, in the same order. */

@@ -1,15 +1,16 @@
 package dev.dovetail.engine;
 
-import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.decode.FlatColumn;
-import java.io.IOException;
 import dev.dovetail.format.read.InputChunk;
 import dev.dovetail.format.read.InputRowGroup;
-import java.util.List;
 import dev.dovetail.format.read.PageReader;
 import dev.dovetail.format.read.ParquetFile;
+import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.values.RowSelection;
+import java.io.IOException;
+import java.util.List;
 import java.util.Set;
+
 /**
  * Reads a few columns of an input as they would be written, to find which rows to delete, move or
  * change. The columns lie outside any list or map. It serves one thread.

@@ -1,13 +1,14 @@
 package dev.dovetail.engine;
 
-import dev.dovetail.format.spi.Fill;
 import dev.dovetail.format.read.InputChunk;
 import dev.dovetail.format.read.InputRowGroup;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.dovetail.format.spi.Fill;
 import dev.dovetail.format.spi.Piece;
 import dev.dovetail.format.values.RowSelection;
 import dev.dovetail.format.values.RowSet;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Where an output column's values come from in one input. Columns are positions among its leaves,
  * and rows are positions in the file, deleted ones included.

@@ -3,13 +3,16 @@ package dev.dovetail.engine;
 import dev.dovetail.engine.internal.GroupEstimator;
 import dev.dovetail.engine.internal.GroupRewrite;
 import dev.dovetail.engine.internal.OutputFiles;
+import dev.dovetail.engine.internal.ReadAhead;
 import dev.dovetail.engine.internal.Resources;
 import dev.dovetail.engine.internal.Tiers;
+import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.io.TargetFile;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
 
 /**
  * Rewrites groups of files, on one set of threads and within one memory budget. It is safe to call
@@ -20,6 +23,24 @@ public final class RewriteEngine implements AutoCloseable {
   @FunctionalInterface
   public interface Finisher<T> {
     T finish(FileGroup group, GroupResult result) throws IOException;
+  }
+
+  /** Work on one item, on a thread of the engine. It must not call the engine. */
+  @FunctionalInterface
+  public interface Reader<I, O> {
+    O read(I item) throws IOException;
+  }
+
+  /** Gets what a {@link Reader} gave, on the calling thread. */
+  @FunctionalInterface
+  public interface Receiver<I, O> {
+    void take(I item, O result) throws IOException;
+  }
+
+  /** A share of the memory budget. */
+  public interface Reservation extends AutoCloseable {
+    @Override
+    void close();
   }
 
   private final Resources resources;
@@ -64,6 +85,24 @@ public final class RewriteEngine implements AutoCloseable {
       OutputFiles.deleteAfter(failure, written);
       throw failure;
     }
+  }
+
+  /** Reads several files at a time, and hands the results over in order. */
+  public <I, O> void readAhead(
+      List<I> items, Function<I, SourceFile> fileOf, Reader<I, O> reader, Receiver<I, O> receiver)
+      throws IOException {
+    new ReadAhead<I, O>(resources, fileOf).run(items, reader::read, receiver);
+  }
+
+  /** The bytes that all work may hold together. */
+  public long memory() {
+    return resources.options().memory();
+  }
+
+  /** Waits for memory for work of the caller's own. Give it back before the next rewrite. */
+  public Reservation reserve(long bytes) throws IOException {
+    resources.reserve(bytes);
+    return () -> resources.release(bytes);
   }
 
   /** Reads footers alone, and writes nothing. */

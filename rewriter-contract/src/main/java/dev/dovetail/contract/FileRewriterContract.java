@@ -95,11 +95,7 @@ public abstract class FileRewriterContract {
     List<Path> inputs = job.writeInputs(folder);
     GroupResult result;
     try (RewriteEngine engine = RewriteEngine.start(job.engine())) {
-      result =
-          engine.rewrite(
-              SameSchema.group(
-                  SameSchema.sources(inputs), job.options(), job.columnOptions(), folder),
-              ProgressListener.NONE);
+      result = engine.rewrite(job.group(inputs, folder), ProgressListener.NONE);
     }
     List<Path> outputs = SameSchema.outputs(result);
     Table rows = job.rows();

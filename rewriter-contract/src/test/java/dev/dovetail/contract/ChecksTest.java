@@ -44,7 +44,7 @@ class ChecksTest {
         Scenario job = Scenario.random(Seeding.seed() * 1000 + i, "row", List.of());
         Path inputs = Files.createDirectory(folder.resolve("job" + i));
         List<Path> files = job.writeInputs(inputs);
-        assertThat(ParquetJavaReader.read(files).differenceFrom(job.rows()))
+        assertThat(ParquetJavaReader.read(files).differenceFrom(job.storedRows()))
             .as("%s", job)
             .isEmpty();
         for (Path file : files) {
@@ -55,7 +55,12 @@ class ChecksTest {
             .noneMatch(input -> input.format().codec() == CompressionCodecName.LZ4)) {
           assertThat(
                   DuckDbCheck.faults(
-                      duckDb, files, files, job.rows(), inputs.resolve("reference"), new Dice(i)))
+                      duckDb,
+                      files,
+                      files,
+                      job.storedRows(),
+                      inputs.resolve("reference"),
+                      new Dice(i)))
               .as("%s", job)
               .isEmpty();
         }

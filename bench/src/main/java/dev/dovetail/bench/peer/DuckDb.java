@@ -43,6 +43,23 @@ public final class DuckDb implements AutoCloseable {
     return values;
   }
 
+  /** The rows of a query whose columns are all integers. */
+  public List<long[]> numbers(String sql) throws SQLException {
+    List<long[]> values = new ArrayList<>();
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(sql)) {
+      int columns = rows.getMetaData().getColumnCount();
+      while (rows.next()) {
+        long[] row = new long[columns];
+        for (int i = 0; i < columns; i++) {
+          row[i] = rows.getLong(i + 1);
+        }
+        values.add(row);
+      }
+    }
+    return values;
+  }
+
   /** The table of these files' rows. A {@code =} in a folder's name adds no column. */
   public static String rowsOf(List<Path> files) {
     return "read_parquet(" + literal(files) + ", hive_partitioning = false)";

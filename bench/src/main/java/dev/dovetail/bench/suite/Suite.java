@@ -11,7 +11,8 @@ public interface Suite {
         new MatrixSuite(preset, guests),
         new StorageSuite(preset),
         new PrefetchSuite(preset),
-        new ShapesSuite(preset, guests));
+        new ShapesSuite(preset, guests),
+        new DeletesSuite(preset));
   }
 
   /** The first part of its cells' ids. */

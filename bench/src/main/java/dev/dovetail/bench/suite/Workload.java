@@ -1,10 +1,16 @@
 package dev.dovetail.bench.suite;
 
 import dev.dovetail.bench.data.Dataset;
+import dev.dovetail.bench.data.Deletes;
 
 /** An input, and the output that is wanted of it. Cells of one workload can be compared. */
 public record Workload(
-    String name, Dataset input, String codec, int writerVersion, long rowGroupSize) {
+    String name,
+    Dataset input,
+    String codec,
+    int writerVersion,
+    long rowGroupSize,
+    Deletes deletes) {
   /** Iceberg's defaults. */
   public static final long TARGET_FILE_SIZE = 512L << 20;
 
@@ -15,6 +21,10 @@ public record Workload(
 
   private static final int SMALL_FILES = 187;
   private static final int LARGE_FILES = 4;
+
+  Workload(String name, Dataset input, String codec, int writerVersion, long rowGroupSize) {
+    this(name, input, codec, writerVersion, rowGroupSize, Deletes.NONE);
+  }
 
   /** Row groups shrink with the rows, so that large files stay large beside them. */
   static Workload storeSales(Preset preset, boolean large, int writerVersion, String codec) {
@@ -38,6 +48,7 @@ public record Workload(
         new Dataset(input.kind(), rows, files, input.writerVersion()),
         codec,
         writerVersion,
-        rowGroupSize / divisor);
+        rowGroupSize / divisor,
+        deletes);
   }
 }

@@ -1,14 +1,15 @@
 package dev.dovetail.format.decode;
 
-import java.util.Arrays;
-import dev.dovetail.format.values.Batch;
-import dev.dovetail.format.schema.Column;
-import dev.dovetail.format.values.Dictionary;
-import dev.dovetail.format.spi.Fill;
 import dev.dovetail.format.io.LittleEndian;
+import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.schema.PhysicalType;
+import dev.dovetail.format.spi.Fill;
+import dev.dovetail.format.values.Batch;
+import dev.dovetail.format.values.Dictionary;
 import dev.dovetail.format.values.RowSelection;
 import dev.dovetail.format.values.Values;
+import java.util.Arrays;
+
 /** Makes the values of a {@link Fill}, for the rows of a selection in their order. */
 final class Filler {
   private final Column column;

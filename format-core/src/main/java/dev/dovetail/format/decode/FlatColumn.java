@@ -1,15 +1,16 @@
 package dev.dovetail.format.decode;
 
-import dev.dovetail.format.values.Batch;
-import dev.dovetail.format.schema.Column;
-import dev.dovetail.format.values.Dictionary;
-import java.io.IOException;
-import dev.dovetail.format.values.IntArrays;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.dovetail.format.read.PageReader;
+import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.spi.Piece;
+import dev.dovetail.format.values.Batch;
+import dev.dovetail.format.values.Dictionary;
+import dev.dovetail.format.values.IntArrays;
 import dev.dovetail.format.values.Values;
+import java.io.IOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A stretch of a column outside any list or map, held as distinct or stored values and each row's
  * number among them. What depends on the value alone is worked out once for each entry.

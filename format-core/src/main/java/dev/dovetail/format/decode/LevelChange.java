@@ -1,12 +1,13 @@
 package dev.dovetail.format.decode;
 
-import java.util.Arrays;
-import dev.dovetail.format.values.Batch;
-import dev.dovetail.format.schema.Column;
-import dev.dovetail.format.read.InputChunk;
-import dev.dovetail.format.values.IntArrays;
 import dev.dovetail.format.InvalidParquetException;
+import dev.dovetail.format.read.InputChunk;
+import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.schema.Repetition;
+import dev.dovetail.format.values.Batch;
+import dev.dovetail.format.values.IntArrays;
+import java.util.Arrays;
+
 /** Turns one column's levels into those of another that shares the start of its path. */
 final class LevelChange {
   /** In place of a level that says a required field is null. */

@@ -1,9 +1,10 @@
 package dev.dovetail.format.decode;
 
-import dev.dovetail.format.values.Batch;
 import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.schema.Repetition;
+import dev.dovetail.format.values.Batch;
 import dev.dovetail.format.values.RowSet;
+
 /** Makes one optional field of a column's path null, in some rows. */
 final class Nulling {
   private final Column column;

@@ -1,13 +1,13 @@
 package dev.dovetail.format.decode;
 
-import dev.dovetail.format.values.Batch;
-import dev.dovetail.format.schema.Column;
-import dev.dovetail.format.spi.Fill;
-import java.io.IOException;
 import dev.dovetail.format.read.PageReader;
-import dev.dovetail.format.spi.Piece;
-import dev.dovetail.format.schema.Repetition;
 import dev.dovetail.format.read.RowRangeReader.BatchHandler;
+import dev.dovetail.format.schema.Column;
+import dev.dovetail.format.schema.Repetition;
+import dev.dovetail.format.spi.Fill;
+import dev.dovetail.format.spi.Piece;
+import dev.dovetail.format.values.Batch;
+import java.io.IOException;
 
 /**
  * Decodes pieces as one output column. Ids stay ids, so a dictionary's entries are translated once

@@ -20,15 +20,19 @@ public final class InputRowGroup implements Closeable {
   private final ParquetFile file;
   private final RowGroup metadata;
   private final long firstRow;
- private final CachedSource source;
+  private final CachedSource source;
   private final Set<Integer> nanFreeColumns;
   private final Map<Integer, InputChunk> sharedChunks = new ConcurrentHashMap<>();
 
   InputRowGroup(
-      ParquetFile file, RowGroup metadata, long firstRow, CachedSource source, Set<Integer> nanFreeColumns) {
+      ParquetFile file,
+      RowGroup metadata,
+      long firstRow,
+      CachedSource source,
+      Set<Integer> nanFreeColumns) {
     this.file = file;
     this.metadata = metadata;
- this.firstRow = firstRow;
+    this.firstRow = firstRow;
     this.source = source;
     this.nanFreeColumns = nanFreeColumns;
   }

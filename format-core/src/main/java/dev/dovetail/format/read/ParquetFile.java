@@ -27,7 +27,7 @@ public final class ParquetFile {
   private final Footer footer;
   private final long footerOffset;
   private final WriterTrust trust;
- private final long[] firstRows;
+  private final long[] firstRows;
 
   private ParquetFile(SourceFile file, CachedSource source, Footer footer, long footerOffset) {
     this.file = file;
@@ -119,7 +119,8 @@ public final class ParquetFile {
    * @param nanFreeColumns positions of columns that are known from elsewhere to hold no NaN
    */
   public InputRowGroup rowGroup(int index, Set<Integer> nanFreeColumns) {
-    return new InputRowGroup(this, footer.rowGroups().get(index), firstRows[index], source.fork(), nanFreeColumns);
+    return new InputRowGroup(
+        this, footer.rowGroups().get(index), firstRows[index], source.fork(), nanFreeColumns);
   }
 
   /** A column's dictionary pages, decompressed, for the row groups that have one. */

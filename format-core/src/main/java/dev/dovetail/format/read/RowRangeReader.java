@@ -1,8 +1,7 @@
 package dev.dovetail.format.read;
 
-import dev.dovetail.format.values.RowSelection;
-import dev.dovetail.format.InvalidParquetException;
 import dev.dovetail.format.values.Batch;
+import dev.dovetail.format.values.RowSelection;
 import java.io.IOException;
 import java.util.Arrays;
 
@@ -27,8 +26,7 @@ public final class RowRangeReader {
     this.chunk = chunk;
   }
 
-  public void read(RowSelection rows, PageHandler pages, BatchHandler batches)
-      throws IOException {
+  public void read(RowSelection rows, PageHandler pages, BatchHandler batches) throws IOException {
     if (rows.count() == chunk.rowCount()) {
       for (StoredPage page : chunk.pages()) {
         if (!pages.take(page)) {

@@ -1,12 +1,13 @@
 package dev.dovetail.format.spi;
 
-import java.io.IOException;
 import dev.dovetail.format.read.InputChunk;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.format.read.PageReader;
 import dev.dovetail.format.read.RowRangeReader;
 import dev.dovetail.format.values.RowSelection;
 import dev.dovetail.format.values.RowSet;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Some rows of one output column. {@link dev.dovetail.format.decode.PieceDecoder} gives the values
  * of any kind.

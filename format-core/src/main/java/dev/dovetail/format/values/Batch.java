@@ -146,7 +146,8 @@ public final class Batch {
     if (dictionary == null) {
       values.truncate(keptValues);
     }
-    for (long row = firstRow, start; level < levelCount && (start = rows.nextWanted(row)) < rows.end(); ) {
+    for (long row = firstRow, start;
+        level < levelCount && (start = rows.nextWanted(row)) < rows.end(); ) {
       int from = skipRows(level, start - row);
       row = rows.endOfRun(start);
       value += valuesIn(level, from);

@@ -2,6 +2,7 @@ package dev.dovetail.format.values;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /** An unchanging set of row positions, at one bit for each row up to the last member. */
 public final class RowSet {
   public static final RowSet EMPTY = new RowSet(new long[0]);
@@ -89,6 +90,12 @@ public final class RowSet {
     }
     moved[moved.length - 1] &= -1L >>> -length;
     return new RowSet(moved);
+  }
+
+  public RowSet union(RowSet other) {
+    return other.isEmpty()
+        ? this
+        : isEmpty() ? other : builder().addAll(this).addAll(other).build();
   }
 
   @Override

@@ -61,7 +61,8 @@ final class ChunkStatistics {
         own = chunk.metadata().extras();
         own = unchanged ? own : new ChunkExtras(null, own.geospatial(), own.keyValues());
       } else {
-        // Made-up values come without a page to copy, so the other pages may as well be measured too.
+        // Made-up values come without a page to copy, so the other pages may as well be measured
+        // too.
         anyIndex = true;
       }
       merged = merged.merge(known, column.order());

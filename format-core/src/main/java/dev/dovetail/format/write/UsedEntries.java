@@ -1,11 +1,12 @@
 package dev.dovetail.format.write;
 
-import java.util.Arrays;
-import dev.dovetail.format.values.Dictionary;
 import dev.dovetail.format.internal.encoding.DictionaryBuilder;
+import dev.dovetail.format.values.Dictionary;
 import dev.dovetail.format.values.IntArrays;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.format.values.Values;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /** Translates ids of input dictionaries, and takes over an entry only when a row first uses it. */
 final class UsedEntries {
   private static final int UNSEEN = -1;

@@ -6,7 +6,6 @@ import dev.dovetail.format.internal.encoding.ValueEncoder;
 import dev.dovetail.format.io.ByteBuilder;
 import dev.dovetail.format.read.PageReader;
 import dev.dovetail.format.values.Batch;
-import dev.dovetail.format.values.Values;
 
 /** One thread's codec contexts and grow-only buffers. It serves one chunk writer at a time. */
 public final class Workspace implements AutoCloseable {

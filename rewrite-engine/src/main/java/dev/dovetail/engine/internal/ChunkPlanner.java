@@ -59,7 +59,7 @@ final class ChunkPlanner {
     List<Piece> pieces = new ArrayList<>(cut.slices().size());
     for (RowSlice rows : cut.slices()) {
       ColumnSource source = rows.input().admission.columns().get(column.index());
- int read = source.columnRead();
+      int read = source.columnRead();
       InputChunk chunk = read < 0 ? null : chunks.get(rows, read);
       pieces.add(source.piece(rows.group(), chunk, rows.rows()));
     }

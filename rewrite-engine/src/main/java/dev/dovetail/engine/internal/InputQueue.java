@@ -1,6 +1,5 @@
 package dev.dovetail.engine.internal;
 
-import dev.dovetail.engine.inspect.Finding.Kind;
 import dev.dovetail.engine.Admission;
 import dev.dovetail.engine.FileGroup;
 import dev.dovetail.engine.InputPolicy;

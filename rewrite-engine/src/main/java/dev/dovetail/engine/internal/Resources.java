@@ -39,7 +39,7 @@ public final class Resources implements AutoCloseable {
     this.memory = new Semaphore(permits(options.memory()), true);
   }
 
-  EngineOptions options() {
+  public EngineOptions options() {
     return options;
   }
 
@@ -74,7 +74,7 @@ public final class Resources implements AutoCloseable {
    * Waits for a share of the budget. A group takes all it will need at once, so groups never wait
    * on each other while holding memory.
    */
-  void reserve(long bytes) throws InterruptedIOException {
+  public void reserve(long bytes) throws InterruptedIOException {
     try {
       memory.acquire(permits(bytes));
     } catch (InterruptedException e) {
@@ -82,7 +82,7 @@ public final class Resources implements AutoCloseable {
     }
   }
 
-  void release(long bytes) {
+  public void release(long bytes) {
     memory.release(permits(bytes));
   }
 

@@ -223,7 +223,9 @@ final class RowGroupCutter {
         bytesQueued += rawSize(slice);
         boolean wasSplit = !slice.endsRowGroup();
         slices.addFirst(
-            wasSplit ? slice.withRange(slice.rows().first(), slices.removeFirst().rows().end()) : slice);
+            wasSplit
+                ? slice.withRange(slice.rows().first(), slices.removeFirst().rows().end())
+                : slice);
       }
     }
   }

@@ -1,7 +1,5 @@
 package dev.dovetail.engine.internal;
 
-import dev.dovetail.format.values.RowSelection;
-import dev.dovetail.format.values.RowSet;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.format.meta.ChunkMetadata;
 import dev.dovetail.format.meta.Codec;
@@ -9,6 +7,8 @@ import dev.dovetail.format.meta.Compression;
 import dev.dovetail.format.meta.Footer;
 import dev.dovetail.format.meta.RowGroup;
 import dev.dovetail.format.read.InputRowGroup;
+import dev.dovetail.format.values.RowSelection;
+import dev.dovetail.format.values.RowSet;
 
 /**
  * Some rows of an input row group.
@@ -19,12 +19,7 @@ import dev.dovetail.format.read.InputRowGroup;
  * @param isLarge whether the row group is large enough to be kept whole
  */
 record RowSlice(
-    Input input,
-    InputRowGroup group,
-    RowSelection rows,
-    long size,
-    long memory,
-    boolean isLarge) {
+    Input input, InputRowGroup group, RowSelection rows, long size, long memory, boolean isLarge) {
   /** For the parsed footer entry, page headers and index of one chunk. */
   private static final int MEMORY_PER_CHUNK = 1024;
 

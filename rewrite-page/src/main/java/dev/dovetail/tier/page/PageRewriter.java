@@ -37,9 +37,11 @@ public final class PageRewriter implements FileRewriter {
     }
     String fault = chunk.layout().chunkFault();
     String reason =
-        hasDeletes ? "pages without a deleted row are kept" : !slice.isWholeChunk()
-            ? "oversized row groups are split"
-            : fault != null ? fault : "small row groups are merged";
+        hasDeletes
+            ? "pages without a deleted row are kept"
+            : !slice.isWholeChunk()
+                ? "oversized row groups are split"
+                : fault != null ? fault : "small row groups are merged";
     return new Offer.Accept(
         Offer.PAGE_COST,
         plan.mustRecompress(slice.chunk()) ? reason + ", with another codec" : reason);

@@ -1,12 +1,13 @@
 package dev.dovetail.tier.row;
 
+import dev.dovetail.format.decode.PieceDecoder;
 import dev.dovetail.format.spi.ChunkPlan;
-import dev.dovetail.format.write.ChunkWriter;
 import dev.dovetail.format.spi.FileRewriter;
-import java.io.IOException;
 import dev.dovetail.format.spi.Offer;
 import dev.dovetail.format.spi.Piece;
-import dev.dovetail.format.decode.PieceDecoder;
+import dev.dovetail.format.write.ChunkWriter;
+import java.io.IOException;
+
 /** Takes any piece: decodes it into primitive arrays, and encodes those again. */
 public final class RowRewriter implements FileRewriter {
   /** Creates the rewriter, for the service loader. */

@@ -26,7 +26,10 @@ public final class RowGroupRewriter implements FileRewriter {
     }
     Piece.Slice slice = (Piece.Slice) piece;
     if (!slice.isWholeChunk()) {
-      return new Offer.Decline(slice.rows().hasGaps() ? "the row group has deleted rows" : "the row group is too large and is split");
+      return new Offer.Decline(
+          slice.rows().hasGaps()
+              ? "the row group has deleted rows"
+              : "the row group is too large and is split");
     }
     if (plan.pieces().size() > 1) {
       return new Offer.Decline(

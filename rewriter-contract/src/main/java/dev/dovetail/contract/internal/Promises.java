@@ -73,7 +73,7 @@ final class Promises {
         rows.columns().get(column).stream().map(Cell::value).filter(Objects::nonNull).toList();
     // A piece of a chunk with NaN inherits the doubt, unless it is decoded.
     List<Cell> suspects =
-        allDecoded ? rows.columns().get(column) : job.rows().columns().get(column);
+        allDecoded ? rows.columns().get(column) : job.storedRows().columns().get(column);
     boolean boundable =
         PlainValues.isOrdered(type)
             && suspects.stream()

@@ -6,10 +6,14 @@ import dev.dovetail.contract.internal.data.RandomSchema;
 import dev.dovetail.contract.internal.data.Table;
 import dev.dovetail.contract.internal.io.InputFormat;
 import dev.dovetail.contract.internal.io.ParquetJavaWriter;
+import dev.dovetail.engine.Admission;
 import dev.dovetail.engine.EngineOptions;
+import dev.dovetail.engine.FileGroup;
 import dev.dovetail.engine.WriteOptions;
+import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.meta.Compression;
 import dev.dovetail.format.meta.Encoding;
+import dev.dovetail.format.values.RowSet;
 import dev.dovetail.format.write.ColumnOptions;
 import dev.dovetail.format.write.PageLimits;
 import dev.dovetail.format.write.WriterVersion;
@@ -34,11 +38,11 @@ public record Scenario(
     EngineOptions engine) {
   private static final String FALLBACK = "row";
 
-  /** The rows of one input file, and how they are written. */
-  public record Input(Table rows, InputFormat format) {
+  /** The rows of one input file, how they are written, and which of them are deleted. */
+  public record Input(Table rows, InputFormat format, RowSet deleted) {
     @Override
     public String toString() {
-      return "\n" + rows.rowCount() + " rows as " + format;
+      return "\n" + rows.rowCount() + " rows, " + deleted.count() + " deleted, as " + format;
     }
   }
 
@@ -69,6 +73,7 @@ public record Scenario(
     CompressionCodecName codec = codec(dice);
     Set<InputFormat.Extra> extras = extras(dice);
     List<Input> inputs = new ArrayList<>();
+    boolean hasDeletes = dice.oneIn(4);
     for (int left = 1 + dice.below(5); left > 0; left--) {
       int count =
           dice.oneOf(
@@ -85,9 +90,25 @@ public record Scenario(
                   dice,
                   dice.oneIn(5) ? codec(dice) : codec,
                   dice.oneIn(6) ? extras(dice) : extras,
-                  schema.getColumns().size())));
+                  schema.getColumns().size()),
+              hasDeletes ? deleted(dice, inputs.isEmpty() ? 1 : 0, count) : RowSet.EMPTY));
     }
     return inputs;
+  }
+
+  /** Scattered rows, long runs, or all from {@code first} on. */
+  private static RowSet deleted(Dice dice, int first, int count) {
+    RowSet.Builder rows = RowSet.builder();
+    int startsRun = dice.oneOf(1, 2, 30, 400);
+    int endsRun = dice.oneOf(1, 1, 3, 200);
+    boolean inRun = false;
+    for (int row = first; row < count; row++) {
+      inRun = (inRun && !dice.oneIn(endsRun)) || dice.oneIn(startsRun);
+      if (inRun) {
+        rows.add(row);
+      }
+    }
+    return rows.build();
   }
 
   private static CompressionCodecName codec(Dice dice) {
@@ -130,8 +151,27 @@ public record Scenario(
     return options.build();
   }
 
+  /** The rows that the output must hold. */
   public Table rows() {
+    return Table.concat(inputs.stream().map(input -> input.rows.without(input.deleted)).toList());
+  }
+
+  /** The rows of the input files, deleted ones too. */
+  public Table storedRows() {
     return Table.concat(inputs.stream().map(Input::rows).toList());
+  }
+
+  /** The job on the files that {@link #writeInputs} gave. */
+  public FileGroup group(List<Path> files, Path folder) throws IOException {
+    List<SourceFile> sources = SameSchema.sources(files);
+    FileGroup whole = SameSchema.group(sources, options, columnOptions, folder);
+    return new FileGroup(
+        sources,
+        options,
+        file ->
+            ((Admission.Rewrite) whole.policy().admit(file))
+                .without(inputs.get(sources.indexOf(file.file())).deleted),
+        whole.outputs());
   }
 
   public List<Path> writeInputs(Path folder) throws IOException {

@@ -5,7 +5,7 @@ import dev.dovetail.format.values.Values;
 import java.util.Arrays;
 
 /** Finds the ids of any values in a hash table, and adds those that are new to the entries. */
-final class HashedIds {
+public final class HashedIds {
   private static final long MIX = 0x9E3779B97F4A7C15L;
   private static final int FIRST_BITS = 8;
 
@@ -16,7 +16,7 @@ final class HashedIds {
 
   private int bits = FIRST_BITS;
 
-  HashedIds(Values entries) {
+  public HashedIds(Values entries) {
     this.entries = entries;
   }
 
@@ -70,8 +70,23 @@ final class HashedIds {
     return claim(slot, tag);
   }
 
-  private int internBytes(byte[] array, int offset, int length) {
+  public int internBytes(byte[] array, int offset, int length) {
     int tag = hash(array, offset, length);
+    int slot = slotOf(tag, array, offset, length);
+    if (slots[slot] != 0) {
+      return (int) slots[slot] - 1;
+    }
+    entries.add(array, offset, length);
+    return claim(slot, tag);
+  }
+
+  /** The id of a value that {@link #internBytes} has seen, or -1. It changes nothing. */
+  public int findBytes(byte[] array, int offset, int length) {
+    return (int) slots[slotOf(hash(array, offset, length), array, offset, length)] - 1;
+  }
+
+  /** The slot that holds a value, or the free one where it belongs. */
+  private int slotOf(int tag, byte[] array, int offset, int length) {
     int slot = home(tag);
     for (long found; (found = slots[slot]) != 0; slot = after(slot)) {
       int id = (int) found - 1;
@@ -79,12 +94,11 @@ final class HashedIds {
         int start = entries.offset(id);
         if (Arrays.equals(
             entries.array(), start, start + entries.length(id), array, offset, offset + length)) {
-          return id;
+          break;
         }
       }
     }
-    entries.add(array, offset, length);
-    return claim(slot, tag);
+    return slot;
   }
 
   private static int hash(byte[] array, int offset, int length) {

@@ -1,5 +1,6 @@
 package dev.dovetail.contract.internal.data;
 
+import dev.dovetail.format.values.RowSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -56,6 +57,19 @@ public record Table(MessageType schema, List<List<Cell>> columns) {
       }
     }
     return whole;
+  }
+
+  public Table without(RowSet deleted) {
+    Table left = empty(schema);
+    for (int column = 0; column < columns.size(); column++) {
+      int row = 0;
+      for (List<Cell> cells : rows(column)) {
+        if (!deleted.contains(row++)) {
+          left.columns.get(column).addAll(cells);
+        }
+      }
+    }
+    return left;
   }
 
   public int rowCount() {

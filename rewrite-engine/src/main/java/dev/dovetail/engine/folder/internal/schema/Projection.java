@@ -1,12 +1,12 @@
 package dev.dovetail.engine.folder.internal.schema;
 
-import dev.dovetail.format.spi.Fill;
 import dev.dovetail.engine.ColumnSource;
 import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.schema.Field;
 import dev.dovetail.format.schema.LogicalType;
 import dev.dovetail.format.schema.Repetition;
 import dev.dovetail.format.schema.Schema;
+import dev.dovetail.format.spi.Fill;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
