@@ -21,6 +21,7 @@
     <module>rewrite-page</module>
     <module>rewrite-row</module>
     <module>rewrite-engine</module>
+    <module>scan-reporter</module>
     <module>table-iceberg</module>
     <module>verify</module>
     <module>rewriter-contract</module>
@@ -83,6 +84,11 @@
       <dependency>
         <groupId>dev.dovetail</groupId>
         <artifactId>dovetail-verify</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dovetail</groupId>
+        <artifactId>dovetail-scan-reporter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -17,6 +17,10 @@
     </dependency>
     <dependency>
       <groupId>dev.dovetail</groupId>
+      <artifactId>dovetail-scan-reporter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.dovetail</groupId>
       <artifactId>dovetail-rewrite-rowgroup</artifactId>
       <scope>runtime</scope>
     </dependency>
