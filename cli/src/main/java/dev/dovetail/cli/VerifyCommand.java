@@ -130,6 +130,6 @@ final class VerifyCommand extends Subcommand {
   }
 
   private static String name(Comparison.Folder folder) {
-    return folder.relative().toString().isEmpty() ? "." : folder.relative().toString();
+    return folder.relative().isEmpty() ? "." : folder.relative();
   }
 }

@@ -1,7 +1,6 @@
 package dev.dovetail.verify;
 
 import dev.dovetail.engine.CompactionResult;
-import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,7 @@ public record Comparison(List<Folder> folders, List<CompactionResult.Skipped> sk
    * @param identicalFiles files whose rows cannot be read, but of which B has an exact copy
    */
   public record Folder(
-      Path relative,
+      String relative,
       long rowsInA,
       long rowsInB,
       boolean sameOrder,

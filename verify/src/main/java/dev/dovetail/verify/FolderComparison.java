@@ -2,8 +2,8 @@ package dev.dovetail.verify;
 
 import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.folder.FolderListing;
-import dev.dovetail.format.io.LocalSourceFile;
-import dev.dovetail.format.io.SourceFile;
+import dev.dovetail.format.io.Location;
+import dev.dovetail.format.io.StoreEntry;
 import dev.dovetail.verify.internal.DroppedColumns;
 import dev.dovetail.verify.internal.FolderPair;
 import dev.dovetail.verify.internal.Workers;
@@ -41,18 +41,22 @@ public final class FolderComparison {
   }
 
   public static Builder builder(Path a, Path b) {
+    return builder(Location.of(a), Location.of(b));
+  }
+
+  public static Builder builder(Location a, Location b) {
     return new Builder(a, b);
   }
 
   /** Collects the changes from A to B that were asked for. */
   public static final class Builder {
-    private final Path a;
-    private final Path b;
+    private final Location a;
+    private final Location b;
     private List<String> dropColumns = List.of();
     private boolean mergeSchemas;
     private int threads = Runtime.getRuntime().availableProcessors();
 
-    private Builder(Path a, Path b) {
+    private Builder(Location a, Location b) {
       this.a = a;
       this.b = b;
     }
@@ -86,7 +90,7 @@ public final class FolderComparison {
 
   /** The size of A, to which progress adds up. */
   public long inputBytes() {
-    return a.files().stream().mapToLong(SourceFile::length).sum();
+    return a.bytes();
   }
 
   /**
@@ -95,13 +99,13 @@ public final class FolderComparison {
    * @throws IOException if a file cannot be read, so that nothing is proven
    */
   public Comparison execute(ProgressListener progress) throws IOException {
-    Map<Path, List<LocalSourceFile>> before = byFolder(a);
-    Map<Path, List<LocalSourceFile>> after = byFolder(b);
-    Set<Path> relatives = new TreeSet<>(before.keySet());
+    Map<String, List<StoreEntry>> before = byFolder(a);
+    Map<String, List<StoreEntry>> after = byFolder(b);
+    Set<String> relatives = new TreeSet<>(before.keySet());
     relatives.addAll(after.keySet());
     DroppedColumns dropped = new DroppedColumns(dropColumns);
     List<Comparison.Folder> folders = new ArrayList<>();
-    for (Path relative : relatives) {
+    for (String relative : relatives) {
       FolderPair pair =
           new FolderPair(
               relative,
@@ -119,7 +123,7 @@ public final class FolderComparison {
         folders, Stream.concat(a.skipped().stream(), b.skipped().stream()).toList());
   }
 
-  private static Map<Path, List<LocalSourceFile>> byFolder(FolderListing listing) {
+  private static Map<String, List<StoreEntry>> byFolder(FolderListing listing) {
     return listing.folders().stream()
         .collect(Collectors.toMap(FolderListing.Folder::relative, FolderListing.Folder::files));
   }

@@ -1,4 +1,4 @@
-/** Positional byte sources and sinks, the files that give them, and the local disk's version. */
+/** Stores and the locations in them, positional byte sources and sinks, and the local disk. */
 @NullMarked
 package dev.dovetail.format.io;
 

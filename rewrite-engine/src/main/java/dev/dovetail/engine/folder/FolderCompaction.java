@@ -3,14 +3,14 @@ package dev.dovetail.engine.folder;
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.engine.ProgressListener;
-import dev.dovetail.engine.RewriteEngine;
 import dev.dovetail.engine.Verifier;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.engine.folder.internal.ColumnChanges;
-import dev.dovetail.engine.folder.internal.FolderRun;
-import dev.dovetail.engine.folder.internal.Staging;
+import dev.dovetail.engine.folder.internal.CopyPlan;
+import dev.dovetail.engine.folder.internal.FolderJob;
+import dev.dovetail.engine.folder.internal.FolderPlan;
 import dev.dovetail.engine.folder.internal.schema.ColumnName;
-import dev.dovetail.format.io.SourceFile;
+import dev.dovetail.format.io.Location;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.channels.ClosedByInterruptException;
@@ -29,56 +29,59 @@ import org.jspecify.annotations.Nullable;
  * either, and after an interrupt, no output is left.
  */
 public final class FolderCompaction {
-  private final List<Path> inputs;
-  private final Path output;
-  private final WriteOptions write;
-  private final EngineOptions engine;
-  private final ColumnChanges changes;
-  private final @Nullable Verifier verifier;
+  /** Where the files come from, and where they go. */
+  private interface Planner {
+    FolderPlan plan(FolderJob job) throws IOException;
+  }
+
+  private final Planner planner;
+  private final FolderJob job;
 
   private FolderCompaction(Builder builder) {
-    inputs = builder.inputs;
-    output = builder.output;
-    write = builder.write;
-    engine = builder.engine;
-    changes = new ColumnChanges(builder.drops, builder.bloomFilters, builder.mergeSchemas);
-    verifier = builder.verifier;
+    planner = builder.planner;
+    job =
+        new FolderJob(
+            builder.write,
+            builder.engine,
+            new ColumnChanges(builder.drops, builder.bloomFilters, builder.mergeSchemas),
+            builder.verifier);
   }
 
   /** The inputs are files or folders. The output must be a new or empty folder outside them. */
   public static Builder builder(List<Path> inputs, Path output) {
-    return new Builder(inputs, output);
+    return builder(inputs.stream().map(Location::of).toList(), Location.of(output));
+  }
+
+  /** The same on any stores. */
+  public static Builder builder(List<Location> inputs, Location output) {
+    if (inputs.isEmpty()) {
+      throw new IllegalArgumentException("name at least one file or folder to compact");
+    }
+    List<Location> paths = List.copyOf(inputs);
+    return new Builder(job -> CopyPlan.of(paths, output, job));
   }
 
   /** Lists the inputs. It reads no footer and writes nothing. */
   public Plan plan() throws IOException {
-    FolderListing listing = FolderListing.of(inputs);
-    Staging.requireUsable(output, listing.visited());
-    return new Plan(listing);
+    return new Plan(planner.plan(job));
   }
 
   /** The files to compact, as they were when listed. */
-  public final class Plan {
-    private final FolderListing listing;
+  public static final class Plan {
+    private final FolderPlan plan;
 
-    private Plan(FolderListing listing) {
-      this.listing = listing;
+    private Plan(FolderPlan plan) {
+      this.plan = plan;
     }
 
     /** What the calls to a {@link ProgressListener} add up to. */
     public long inputBytes() {
-      long bytes = 0;
-      for (SourceFile file : listing.files()) {
-        bytes += file.length();
-      }
-      return bytes;
+      return plan.inputBytes();
     }
 
     /** What {@link #execute} would do, going by footers. It writes nothing. */
     public CompactionResult estimate() throws IOException {
-      try (RewriteEngine started = RewriteEngine.start(engine)) {
-        return new FolderRun(listing, changes, write, output).estimate(started);
-      }
+      return plan.estimate();
     }
 
     public CompactionResult execute() throws IOException {
@@ -91,16 +94,8 @@ public final class FolderCompaction {
      * @throws InterruptedIOException if the thread is interrupted before the output is published
      */
     public CompactionResult execute(ProgressListener progress) throws IOException {
-      Staging.requireUsable(output, listing.visited());
-      try (Staging staging = Staging.of(output)) {
-        CompactionResult result;
-        try (RewriteEngine started = RewriteEngine.start(engine)) {
-          result =
-              new FolderRun(listing, changes, write, staging.folder())
-                  .execute(started, verifier, progress);
-        }
-        staging.publish();
-        return result;
+      try {
+        return plan.execute(progress);
       } catch (ClosedByInterruptException e) {
         InterruptedIOException interrupted = new InterruptedIOException("interrupted");
         interrupted.initCause(e);
@@ -111,8 +106,7 @@ public final class FolderCompaction {
 
   /** Collects the options of a compaction. */
   public static final class Builder {
-    private final List<Path> inputs;
-    private final Path output;
+    private final Planner planner;
     private WriteOptions write = WriteOptions.defaults();
     private EngineOptions engine = EngineOptions.defaults();
     private List<ColumnName> drops = List.of();
@@ -120,12 +114,8 @@ public final class FolderCompaction {
     private boolean mergeSchemas;
     private @Nullable Verifier verifier;
 
-    private Builder(List<Path> inputs, Path output) {
-      if (inputs.isEmpty()) {
-        throw new IllegalArgumentException("name at least one file or folder to compact");
-      }
-      this.inputs = List.copyOf(inputs);
-      this.output = output;
+    private Builder(Planner planner) {
+      this.planner = planner;
     }
 
     public Builder write(WriteOptions options) {

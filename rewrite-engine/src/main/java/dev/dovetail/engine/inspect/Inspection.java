@@ -2,8 +2,12 @@ package dev.dovetail.engine.inspect;
 
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.folder.FolderListing;
+import dev.dovetail.format.io.LocalSourceFile;
+import dev.dovetail.format.io.LocalStore;
+import dev.dovetail.format.io.Location;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,15 +37,24 @@ public record Inspection(
    * @throws IllegalArgumentException if a path is missing
    */
   public static Inspection of(List<Path> paths) throws IOException {
-    FolderListing listing = FolderListing.ofAnyFolder(paths);
+    List<Location> locations = paths.stream().map(Location::of).toList();
+    FolderListing listing = FolderListing.ofAnyFolder(locations);
     Inspector inspector = new Inspector();
     try {
-      FolderListing.of(paths);
+      FolderListing.of(locations);
     } catch (IllegalArgumentException refusal) {
       inspector.noteTable(String.valueOf(refusal.getMessage()));
     }
     for (FolderListing.Folder folder : listing.folders()) {
-      inspector.addFolder(folder.files());
+      inspector.addFolder(
+          folder.files().stream()
+              .map(
+                  file ->
+                      new LocalSourceFile(
+                          LocalStore.path(file.location()),
+                          file.length(),
+                          FileTime.from(file.modified())))
+              .toList());
     }
     return inspector.finish(listing.skipped());
   }

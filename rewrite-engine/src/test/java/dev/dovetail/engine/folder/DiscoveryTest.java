@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.dovetail.engine.CompactionResult;
+import dev.dovetail.format.io.Location;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -168,8 +169,8 @@ class DiscoveryTest extends Fixture {
           .withMessageContainingAll(in.resolve("t").toString(), wayOut);
     }
     assertNothingWritten();
-    assertThat(FolderListing.ofAnyFolder(List.of(in)).files())
-        .anyMatch(listed -> listed.path().equals(file));
+    assertThat(FolderListing.ofAnyFolder(List.of(Location.of(in))).files())
+        .anyMatch(listed -> listed.location().equals(Location.of(file)));
   }
 
   @ParameterizedTest

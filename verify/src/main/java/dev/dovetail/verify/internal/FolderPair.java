@@ -2,13 +2,12 @@ package dev.dovetail.verify.internal;
 
 import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.Verifier;
-import dev.dovetail.format.io.LocalSourceFile;
+import dev.dovetail.format.io.ByteSource;
 import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.verify.Comparison;
 import dev.dovetail.verify.Difference;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +16,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The files that two sides have in the same relative folder. */
-public record FolderPair(Path relative, List<LocalSourceFile> before, List<LocalSourceFile> after) {
+public record FolderPair(
+    String relative, List<? extends SourceFile> before, List<? extends SourceFile> after) {
+  private static final int STEP = 4 << 20;
+
   /** Compares in order first, which is exact and usually enough. */
   public Comparison.Folder compare(
       DroppedColumns dropped, boolean mergedSchemas, Workers workers, ProgressListener progress)
@@ -43,8 +45,8 @@ public record FolderPair(Path relative, List<LocalSourceFile> before, List<Local
 
   /** A file whose rows cannot be read, such as an encrypted one, needs a copy on the other side. */
   private static List<String> pairUnreadable(Side old, Side now) throws IOException {
-    Map<LocalSourceFile, IOException> unpaired = new LinkedHashMap<>(now.unreadable());
-    for (Map.Entry<LocalSourceFile, IOException> file : old.unreadable().entrySet()) {
+    Map<SourceFile, IOException> unpaired = new LinkedHashMap<>(now.unreadable());
+    for (Map.Entry<SourceFile, IOException> file : old.unreadable().entrySet()) {
       if (!removeCopy(file.getKey(), unpaired.keySet())) {
         throw file.getValue();
       }
@@ -55,13 +57,29 @@ public record FolderPair(Path relative, List<LocalSourceFile> before, List<Local
     return old.unreadable().keySet().stream().map(SourceFile::name).toList();
   }
 
-  private static boolean removeCopy(LocalSourceFile file, Set<LocalSourceFile> others)
-      throws IOException {
-    for (LocalSourceFile other : others) {
-      if (other.length() == file.length() && Files.mismatch(file.path(), other.path()) < 0) {
+  private static boolean removeCopy(SourceFile file, Set<SourceFile> others) throws IOException {
+    for (SourceFile other : others) {
+      if (other.length() == file.length() && haveSameBytes(file, other)) {
         return others.remove(other);
       }
     }
     return false;
+  }
+
+  private static boolean haveSameBytes(SourceFile a, SourceFile b) throws IOException {
+    byte[] ofA = new byte[(int) Math.min(STEP, a.length())];
+    byte[] ofB = new byte[ofA.length];
+    try (ByteSource first = a.open();
+        ByteSource second = b.open()) {
+      for (long at = 0; at < a.length(); at += STEP) {
+        int count = (int) Math.min(STEP, a.length() - at);
+        first.read(at, ofA, 0, count);
+        second.read(at, ofB, 0, count);
+        if (!Arrays.equals(ofA, 0, count, ofB, 0, count)) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 }

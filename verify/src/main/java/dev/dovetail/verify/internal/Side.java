@@ -1,6 +1,5 @@
 package dev.dovetail.verify.internal;
 
-import dev.dovetail.format.io.LocalSourceFile;
 import dev.dovetail.format.io.SourceFile;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,16 +20,16 @@ record Side(
     List<SourceFile> files,
     long rows,
     Map<Layout, String> layouts,
-    Map<LocalSourceFile, IOException> unreadable) {
+    Map<SourceFile, IOException> unreadable) {
   private record Survey(@Nullable Layout layout, long rows, @Nullable IOException failure) {}
 
-  static Side of(List<LocalSourceFile> all, StoredFile.Layouts known, Workers workers)
+  static Side of(List<? extends SourceFile> all, StoredFile.Layouts known, Workers workers)
       throws IOException {
     List<Survey> surveys =
         workers.run(all.stream().<Callable<Survey>>map(file -> () -> survey(file, known)).toList());
     List<SourceFile> files = new ArrayList<>();
     Map<Layout, String> layouts = new LinkedHashMap<>();
-    Map<LocalSourceFile, IOException> unreadable = new LinkedHashMap<>();
+    Map<SourceFile, IOException> unreadable = new LinkedHashMap<>();
     for (int i = 0; i < all.size(); i++) {
       Survey survey = surveys.get(i);
       if (survey.failure() != null) {

@@ -44,7 +44,7 @@ class BatchingTest {
 
   private Comparison.Folder compare(LocalSourceFile a, LocalSourceFile b, Workers workers)
       throws IOException {
-    return new FolderPair(folder, List.of(a), List.of(b))
+    return new FolderPair("", List.of(a), List.of(b))
         .compare(new DroppedColumns(List.of()), false, workers, ProgressListener.NONE);
   }
 }

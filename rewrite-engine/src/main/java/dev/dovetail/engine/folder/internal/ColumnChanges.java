@@ -6,14 +6,12 @@ import dev.dovetail.engine.folder.internal.schema.ColumnName;
 import dev.dovetail.engine.folder.internal.schema.Node;
 import dev.dovetail.engine.folder.internal.schema.Projection;
 import dev.dovetail.format.UnsupportedParquetException;
-import dev.dovetail.format.io.LocalSourceFile;
 import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.read.ParquetFile;
 import dev.dovetail.format.schema.LogicalType;
 import dev.dovetail.format.schema.PhysicalType;
 import dev.dovetail.format.schema.Schema;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -27,7 +25,7 @@ public record ColumnChanges(
     List<ColumnName> drops, List<ColumnName> bloomFilters, boolean mergeSchemas) {
 
   /** Reads footers only until every name has been found, which is usually the first. */
-  public void requireMatches(List<LocalSourceFile> files) throws IOException {
+  public void requireMatches(List<? extends SourceFile> files) throws IOException {
     Set<ColumnName> unmatchedDrops = new LinkedHashSet<>(drops);
     Set<ColumnName> unmatchedFilters = new LinkedHashSet<>(bloomFilters);
     Set<Schema> seen = new HashSet<>();
@@ -76,10 +74,10 @@ public record ColumnChanges(
     return warnings;
   }
 
-  private static boolean isPartitionedBy(Path folder, ColumnName column) {
+  private static boolean isPartitionedBy(String folder, ColumnName column) {
     String start = column.text() + "=";
-    for (Path name : folder) {
-      if (name.toString().regionMatches(true, 0, start, 0, start.length())) {
+    for (String name : folder.split("/", -1)) {
+      if (name.regionMatches(true, 0, start, 0, start.length())) {
         return true;
       }
     }

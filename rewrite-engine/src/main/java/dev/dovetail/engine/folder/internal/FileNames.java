@@ -1,9 +1,7 @@
 package dev.dovetail.engine.folder.internal;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -15,10 +13,21 @@ public final class FileNames {
   /** Hadoop's shell adds this while it copies a file, and Spark passes such files over. */
   private static final String UPLOAD_SUFFIX = "._COPYING_";
 
+  /** Starts the names of Dovetail's own hidden files and folders. */
+  public static final String OWN_PREFIX = ".dovetail-";
+
+  /** Lists the row groups of the files under its folder, for Dask and old versions of Spark. */
+  public static final String SUMMARY = "_metadata";
+
   private FileNames() {}
 
-  static String of(Path path) {
-    return Objects.toString(path.getFileName(), "");
+  /** Hadoop keeps one beside each file that it writes to a local disk. */
+  static boolean isChecksum(String name) {
+    return name.startsWith(".") && name.endsWith(".crc");
+  }
+
+  static boolean describesData(String hiddenName) {
+    return hiddenName.startsWith(OWN_PREFIX) || hiddenName.equals(SUMMARY);
   }
 
   static boolean isPartition(String name) {

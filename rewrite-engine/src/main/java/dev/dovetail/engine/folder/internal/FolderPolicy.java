@@ -6,7 +6,6 @@ import dev.dovetail.engine.Verifier;
 import dev.dovetail.engine.folder.internal.keys.FileKeys;
 import dev.dovetail.engine.folder.internal.schema.Node;
 import dev.dovetail.engine.folder.internal.schema.Projection;
-import dev.dovetail.format.io.LocalSourceFile;
 import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.meta.Footer;
 import dev.dovetail.format.read.ParquetFile;
@@ -52,7 +51,7 @@ public final class FolderPolicy implements InputPolicy {
   }
 
   /** The policy for one folder's files. To merge schemas it reads all their footers. */
-  public InputPolicy forFolder(List<LocalSourceFile> files) throws IOException {
+  public InputPolicy forFolder(List<? extends SourceFile> files) throws IOException {
     if (!changes.mergeSchemas()) {
       return this;
     }

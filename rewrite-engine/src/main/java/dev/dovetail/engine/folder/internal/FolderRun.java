@@ -7,12 +7,10 @@ import dev.dovetail.engine.GroupResult;
 import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.RewriteEngine;
 import dev.dovetail.engine.Verifier;
-import dev.dovetail.engine.WriteOptions;
+import dev.dovetail.engine.WrittenFile;
 import dev.dovetail.engine.folder.FolderListing;
-import dev.dovetail.format.io.LocalSourceFile;
 import dev.dovetail.format.io.SourceFile;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,24 +18,22 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One estimate or execution of a plan. */
+/** One estimate or execution of the rewrites for some folders. */
 public final class FolderRun {
   private final FolderListing listing;
   private final ColumnChanges changes;
   private final FolderPolicy policy;
-  private final List<OutputFolder> folders;
   private final List<FileGroup> groups = new ArrayList<>();
-  private final Map<SourceFile, OutputFolder> folderOfFirstInput = new HashMap<>();
+  private final Map<SourceFile, Destination> folderOfFirstInput = new HashMap<>();
 
-  public FolderRun(FolderListing listing, ColumnChanges changes, WriteOptions options, Path staging)
+  public FolderRun(FolderListing listing, FolderJob job, List<? extends Destination> folders)
       throws IOException {
     this.listing = listing;
-    this.changes = changes;
+    this.changes = job.changes();
     this.policy = new FolderPolicy(changes);
-    this.folders = OutputFolder.of(listing, staging);
     changes.requireMatches(listing.files());
-    for (OutputFolder folder : folders) {
-      for (FileGroup group : folder.groups(options, policy.forFolder(folder.inputs()))) {
+    for (Destination folder : folders) {
+      for (FileGroup group : folder.groups(job.write(), policy.forFolder(folder.inputs()))) {
         groups.add(group);
         folderOfFirstInput.put(group.inputs().get(0), folder);
       }
@@ -54,16 +50,12 @@ public final class FolderRun {
     return total(parts);
   }
 
-  /** Leaves every output in the staging folder, durable and under its final name. */
+  /** Leaves every output durable, and known to its destination. */
   public CompactionResult execute(
       RewriteEngine engine, @Nullable Verifier verifier, ProgressListener progress)
       throws IOException {
-    List<CompactionResult> parts =
-        engine.rewriteAll(groups, progress, (group, result) -> finish(group, result, verifier));
-    for (OutputFolder folder : folders) {
-      folder.complete();
-    }
-    return total(parts);
+    return total(
+        engine.rewriteAll(groups, progress, (group, result) -> finish(group, result, verifier)));
   }
 
   private CompactionResult finish(FileGroup group, GroupResult result, @Nullable Verifier verifier)
@@ -72,8 +64,8 @@ public final class FolderRun {
     if (verifier != null) {
       for (GroupResult.Merge merge : result.merges()) {
         List<SourceFile> outputs = new ArrayList<>();
-        for (Path path : OutputFolder.paths(merge)) {
-          outputs.add(LocalSourceFile.of(path));
+        for (WrittenFile output : merge.outputs()) {
+          outputs.add(Destination.locate(output).entry());
         }
         // Inputs without rows may leave no file.
         if (!outputs.isEmpty()) {

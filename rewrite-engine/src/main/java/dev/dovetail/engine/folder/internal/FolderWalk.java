@@ -3,25 +3,18 @@ package dev.dovetail.engine.folder.internal;
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.folder.FolderListing;
 import dev.dovetail.format.io.ByteSource;
-import dev.dovetail.format.io.LocalSourceFile;
+import dev.dovetail.format.io.Location;
 import dev.dovetail.format.io.SourceFile;
+import dev.dovetail.format.io.StoreEntry;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,21 +23,33 @@ public final class FolderWalk {
   private static final int MAGIC_BYTES = 4;
   private static final Set<String> MAGICS = Set.of("PAR1", "PARE");
 
-  private final boolean refusesTables;
-  private final Set<Path> realRoots = new HashSet<>();
-  private final Set<Path> realFilesGiven = new HashSet<>();
-  private final Set<Path> visited = new HashSet<>();
-  private final Deque<Path> openFolders = new ArrayDeque<>();
-  private final TableLogs tables = new TableLogs();
-  private final Map<Path, List<LocalSourceFile>> folders = new LinkedHashMap<>();
-  private final List<CompactionResult.Skipped> skipped = new ArrayList<>();
-
-  private FolderWalk(boolean refusesTables) {
-    this.refusesTables = refusesTables;
+  /** What the files are listed for. */
+  public enum Purpose {
+    /** Anything may be looked at. */
+    LOOK,
+    /** Tables with a log are refused. */
+    COPY,
+    /** So they are here, and links and what they lead to are left out. */
+    REPLACE
   }
 
-  public static FolderListing list(List<Path> paths, boolean refusesTables) throws IOException {
-    FolderWalk walk = new FolderWalk(refusesTables);
+  private final Purpose purpose;
+  private final Set<Location> realRoots = new HashSet<>();
+  private final Set<Location> realFilesGiven = new HashSet<>();
+  private final Set<Location> visited = new HashSet<>();
+  private final Set<Location> linkedTo = new HashSet<>();
+  private final Deque<Location> openFolders = new ArrayDeque<>();
+  private final TableLogs tables = new TableLogs();
+  private final Map<String, List<StoreEntry>> folders = new LinkedHashMap<>();
+  private final List<StoreEntry> hidden = new ArrayList<>();
+  private final List<CompactionResult.Skipped> skipped = new ArrayList<>();
+
+  private FolderWalk(Purpose purpose) {
+    this.purpose = purpose;
+  }
+
+  public static FolderListing list(List<Location> paths, Purpose purpose) throws IOException {
+    FolderWalk walk = new FolderWalk(purpose);
     List<InputRoot> roots = InputRoot.of(walk.withoutHiddenSiblings(paths));
     for (InputRoot root : roots) {
       walk.realRoots.add(root.real());
@@ -52,129 +57,150 @@ public final class FolderWalk {
     for (InputRoot root : roots) {
       walk.root(root);
     }
-    List<FolderListing.Folder> found = new ArrayList<>();
-    for (Map.Entry<Path, List<LocalSourceFile>> folder : walk.folders.entrySet()) {
-      found.add(new FolderListing.Folder(folder.getKey(), List.copyOf(folder.getValue())));
-    }
+    List<FolderListing.Folder> found = walk.found();
     return new FolderListing(
-        List.copyOf(found), List.copyOf(walk.skipped), Set.copyOf(walk.visited));
+        found, List.copyOf(walk.skipped), Set.copyOf(walk.visited), List.copyOf(walk.hidden));
+  }
+
+  private List<FolderListing.Folder> found() {
+    List<FolderListing.Folder> found = new ArrayList<>();
+    for (Map.Entry<String, List<StoreEntry>> folder : folders.entrySet()) {
+      List<StoreEntry> files = new ArrayList<>();
+      for (StoreEntry file : folder.getValue()) {
+        if (linkedTo.contains(file.location())) {
+          skip(file.location(), "a link leads to it");
+        } else {
+          files.add(file);
+        }
+      }
+      found.add(new FolderListing.Folder(folder.getKey(), List.copyOf(files)));
+    }
+    return List.copyOf(found);
   }
 
   /** A hidden path counts if it is named on purpose, but not if a shell's {@code *} swept it up. */
-  private List<Path> withoutHiddenSiblings(List<Path> paths) {
-    Set<@Nullable Path> parentsOfVisible = new HashSet<>();
-    for (Path path : paths) {
-      if (!isHidden(path)) {
-        parentsOfVisible.add(path.getParent());
+  private List<StoreEntry> withoutHiddenSiblings(List<Location> paths) throws IOException {
+    List<StoreEntry> entries = new ArrayList<>();
+    Set<@Nullable Location> parentsOfVisible = new HashSet<>();
+    for (Location path : paths) {
+      StoreEntry entry = path.status();
+      if (entry == null || entry.kind() == StoreEntry.Kind.LINK) {
+        throw new IllegalArgumentException(path + ": no such file or folder");
+      }
+      entries.add(entry);
+      if (!isHidden(entry)) {
+        parentsOfVisible.add(path.parent());
       }
     }
-    List<Path> kept = new ArrayList<>();
-    for (Path path : paths) {
-      if (isHidden(path) && parentsOfVisible.contains(path.getParent())) {
-        skip(path, "hidden");
+    List<StoreEntry> kept = new ArrayList<>();
+    for (StoreEntry entry : entries) {
+      if (isHidden(entry) && parentsOfVisible.contains(entry.location().parent())) {
+        skip(entry.location(), "hidden");
       } else {
-        kept.add(path);
+        kept.add(entry);
       }
     }
     return kept;
   }
 
-  private static boolean isHidden(Path path) {
-    return FileNames.isHidden(
-        FileNames.of(path.toAbsolutePath().normalize()), Files.isDirectory(path));
+  private static boolean isHidden(StoreEntry entry) {
+    return FileNames.isHidden(entry.location().absolute().fileName(), entry.isFolder());
   }
 
   private void root(InputRoot root) throws IOException {
-    refuseTableAround(root.absolute());
+    refuseTableAround(root.given().location().absolute());
     refuseTableAround(root.real());
-    BasicFileAttributes attributes = Files.readAttributes(root.given(), BasicFileAttributes.class);
-    if (attributes.isDirectory()) {
-      folder(root.given(), root.real(), root.relative(), false);
-    } else if (!visited.contains(root.real().getParent()) || isHidden(root.real())) {
+    if (root.given().isFolder()) {
+      folder(root.given().location(), root.real(), root.relative(), false);
+    } else if (!visited.contains(root.real().parent())
+        || FileNames.isHidden(root.real().fileName(), false)) {
       if (realFilesGiven.add(root.real())) {
-        file(root.given(), attributes, root.relative());
+        file(root.given(), root.relative());
       }
     }
   }
 
-  private void folder(Path path, Path real, Path relative, boolean behindLink) throws IOException {
+  private void folder(Location path, Location real, String relative, boolean behindLink)
+      throws IOException {
     if (behindLink ? realRoots.contains(real) : visited.contains(real)) {
       return;
     }
     visited.add(real);
-    List<Path> entries = entries(path);
-    if (refusesTables) {
+    List<StoreEntry> entries = path.list(name -> !FileNames.isChecksum(name));
+    if (purpose != Purpose.LOOK) {
       TableLogs.refuseAmong(path, entries);
     }
     openFolders.push(real);
-    for (Path entry : entries) {
+    for (StoreEntry entry : entries) {
       entry(entry, real, relative, behindLink);
     }
     openFolders.pop();
   }
 
-  private void entry(Path entry, Path realFolder, Path relative, boolean behindLink)
+  private void entry(StoreEntry entry, Location realFolder, String relative, boolean behindLink)
       throws IOException {
-    Path name = Objects.requireNonNull(entry.getFileName());
-    String text = name.toString();
-    if (FileNames.isHidden(text, false) && FileNames.isHidden(text, Files.isDirectory(entry))) {
-      return;
-    }
-    BasicFileAttributes attributes =
-        Files.readAttributes(entry, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-    if (attributes.isSymbolicLink()) {
-      link(entry, name, relative);
-    } else if (attributes.isDirectory()) {
-      folder(entry, realFolder.resolve(name), relative.resolve(name), behindLink);
+    String name = entry.fileName();
+    boolean isLink = entry.kind() == StoreEntry.Kind.LINK;
+    if (FileNames.isHidden(name, false)
+        && FileNames.isHidden(name, isLink ? entry.location().isFolder() : entry.isFolder())) {
+      if (FileNames.describesData(name)) {
+        hidden.add(entry);
+      }
+    } else if (isLink) {
+      link(entry.location(), relative);
+    } else if (entry.isFolder()) {
+      folder(entry.location(), realFolder.resolve(name), Location.join(relative, name), behindLink);
     } else if (realFilesGiven.isEmpty() || !realFilesGiven.contains(realFolder.resolve(name))) {
-      file(entry, attributes, relative);
+      file(entry, relative);
     }
   }
 
   /** Links out of the inputs each count, since stores such as DVC link equal files to one copy. */
-  private void link(Path link, Path name, Path relative) throws IOException {
-    if (!Files.exists(link)) {
+  private void link(Location link, String relative) throws IOException {
+    StoreEntry entry = link.status();
+    if (entry == null || entry.kind() == StoreEntry.Kind.LINK) {
       skip(link, "a link that leads nowhere");
       return;
     }
-    Path target = link.toRealPath();
-    if (openFolders.stream().anyMatch(open -> open.startsWith(target))) {
+    Location target = link.real();
+    if (purpose == Purpose.REPLACE) {
+      linkedTo.add(target);
+      skip(link, "a link, which is not followed in place");
+    } else if (openFolders.stream().anyMatch(open -> open.isWithin(target))) {
       skip(link, "a link to a folder above it");
-    } else if (isListedUnderItsOwnName(target)) {
+    } else if (isListedUnderItsOwnName(target, entry.isFolder())) {
       skip(link, "a link to " + target + ", which is an input itself");
     } else {
       refuseTableAround(target);
-      BasicFileAttributes attributes = Files.readAttributes(link, BasicFileAttributes.class);
-      if (attributes.isDirectory()) {
-        folder(link, target, relative.resolve(name), true);
+      if (entry.isFolder()) {
+        folder(link, target, Location.join(relative, link.fileName()), true);
       } else {
-        file(link, attributes, relative);
+        file(entry, relative);
       }
     }
   }
 
-  private boolean isListedUnderItsOwnName(Path real) {
-    for (Path at = real; at != null; at = at.getParent()) {
+  private boolean isListedUnderItsOwnName(Location real, boolean isFolder) {
+    for (Location at = real; at != null; at = at.parent()) {
       if (realRoots.contains(at)) {
         return true;
       }
-      if (isHidden(at)) {
+      if (FileNames.isHidden(at.fileName(), isFolder || !at.equals(real))) {
         return false;
       }
     }
     return false;
   }
 
-  private void file(Path path, BasicFileAttributes attributes, Path relative) throws IOException {
-    LocalSourceFile file = LocalSourceFile.of(path, attributes);
-    if (!attributes.isRegularFile()) {
-      skip(path, "not a regular file");
+  private void file(StoreEntry file, String relative) throws IOException {
+    if (file.kind() != StoreEntry.Kind.FILE) {
+      skip(file.location(), "not a regular file");
     } else if (file.length() == 0) {
-      skip(path, "an empty file");
-    } else if (FileNames.promisesData(FileNames.of(path)) || hasMagic(file)) {
+      skip(file.location(), "an empty file");
+    } else if (FileNames.promisesData(file.fileName()) || hasMagic(file)) {
       folders.computeIfAbsent(relative, unused -> new ArrayList<>()).add(file);
     } else {
-      skip(path, "not a Parquet file");
+      skip(file.location(), "not a Parquet file");
     }
   }
 
@@ -195,27 +221,13 @@ public final class FolderWalk {
     return false;
   }
 
-  /** A folder's entries, in the order of their names' bytes. */
-  static List<Path> entries(Path folder) throws IOException {
-    List<Path> entries = new ArrayList<>();
-    try (DirectoryStream<Path> stream = Files.newDirectoryStream(folder)) {
-      for (Path entry : stream) {
-        entries.add(entry);
-      }
-    } catch (DirectoryIteratorException e) {
-      throw e.getCause();
-    }
-    Collections.sort(entries);
-    return entries;
-  }
-
-  private void refuseTableAround(Path path) throws IOException {
-    if (refusesTables) {
+  private void refuseTableAround(Location path) throws IOException {
+    if (purpose != Purpose.LOOK) {
       tables.refuseAround(path);
     }
   }
 
-  private void skip(Path path, String reason) {
-    skipped.add(new CompactionResult.Skipped(path.toString(), reason));
+  private void skip(Location path, String reason) {
+    skipped.add(new CompactionResult.Skipped(path.name(), reason));
   }
 }

@@ -1,8 +1,8 @@
 package dev.dovetail.engine.folder.internal;
 
+import dev.dovetail.format.io.Location;
+import dev.dovetail.format.io.StoreEntry;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,53 +12,43 @@ import java.util.List;
  * @param real the same, with links resolved
  * @param relative the output folder of the files that lie directly in it
  */
-record InputRoot(Path given, Path real, Path relative) {
+record InputRoot(StoreEntry given, Location real, String relative) {
 
   /**
    * Partition folders in which the paths differ stay in the relative path: {@code t/day=1 t/day=2}
    * would otherwise lose the days.
    */
-  static List<InputRoot> of(List<Path> paths) throws IOException {
-    List<List<Path>> partitions = new ArrayList<>();
-    for (Path path : paths) {
-      if (!Files.exists(path)) {
-        throw new IllegalArgumentException(path + ": no such file or folder");
-      }
+  static List<InputRoot> of(List<StoreEntry> paths) throws IOException {
+    List<List<String>> partitions = new ArrayList<>();
+    for (StoreEntry path : paths) {
       partitions.add(partitionFolders(path));
     }
     int shared = sharedLength(partitions);
     List<InputRoot> roots = new ArrayList<>();
     for (int i = 0; i < paths.size(); i++) {
-      Path path = paths.get(i);
-      Path relative = path.getFileSystem().getPath("");
-      for (Path name : partitions.get(i).subList(shared, partitions.get(i).size())) {
-        relative = relative.resolve(name);
-      }
-      roots.add(new InputRoot(path, path.toRealPath(), relative));
+      List<String> own = partitions.get(i).subList(shared, partitions.get(i).size());
+      roots.add(new InputRoot(paths.get(i), paths.get(i).location().real(), String.join("/", own)));
     }
     return roots;
   }
 
-  Path absolute() {
-    return given.toAbsolutePath().normalize();
-  }
-
   /** The {@code name=value} folders on a path, whatever other folders lie between or below. */
-  private static List<Path> partitionFolders(Path path) {
-    Path absolute = path.toAbsolutePath().normalize();
-    int end = absolute.getNameCount() - (Files.isDirectory(path) ? 0 : 1);
-    List<Path> names = new ArrayList<>();
-    for (int i = 0; i < end; i++) {
-      if (FileNames.isPartition(absolute.getName(i).toString())) {
-        names.add(absolute.getName(i));
+  private static List<String> partitionFolders(StoreEntry path) {
+    Location absolute = path.location().absolute();
+    List<String> names = new ArrayList<>();
+    for (Location at = path.isFolder() ? absolute : absolute.parent();
+        at != null;
+        at = at.parent()) {
+      if (FileNames.isPartition(at.fileName())) {
+        names.add(0, at.fileName());
       }
     }
     return names;
   }
 
-  private static int sharedLength(List<List<Path>> lists) {
+  private static int sharedLength(List<List<String>> lists) {
     int shared = lists.isEmpty() ? 0 : lists.get(0).size();
-    for (List<Path> list : lists) {
+    for (List<String> list : lists) {
       int same = 0;
       while (same < Math.min(shared, list.size())
           && list.get(same).equals(lists.get(0).get(same))) {

@@ -1,129 +1,186 @@
 package dev.dovetail.engine.folder.internal;
 
-import dev.dovetail.format.io.LocalTargetFile;
+import dev.dovetail.format.io.ByteSink;
+import dev.dovetail.format.io.Location;
+import dev.dovetail.format.io.Store;
+import dev.dovetail.format.io.StoreEntry;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** A hidden folder in which outputs grow. Closing it unpublished removes all that it made. */
+/**
+ * Where outputs grow: a hidden folder. On a store without renames they grow in the output itself,
+ * beside a hidden file that marks it as unfinished. Closing it unpublished removes all that it
+ * made.
+ */
 public final class Staging implements Closeable {
-  private static final String PREFIX = ".dovetail-";
-
-  private final Path output;
-  private final Path folder;
+  private final Location output;
+  private final Location hidden;
 
   /** An output that exists is kept, since it may be a mount point or have its own permissions. */
   private final boolean insideOutput;
 
-  private final List<Path> createdParents = new ArrayList<>();
-  private final List<Path> moved = new ArrayList<>();
+  private final List<Location> createdParents = new ArrayList<>();
+  private final Collection<Location> visible = new ConcurrentLinkedQueue<>();
   private boolean published;
 
-  private Staging(Path output) {
-    this.output = output;
-    this.insideOutput = Files.exists(output);
-    String name = PREFIX + Long.toHexString(new Random().nextLong());
-    this.folder = insideOutput ? output.resolve(name) : output.resolveSibling(name);
-    for (Path at = output.getParent(); at != null && !Files.exists(at); at = at.getParent()) {
+  /** Creates nothing yet. */
+  public Staging(Location wanted) throws IOException {
+    this.output = realPath(wanted);
+    this.insideOutput = !canRename() || output.exists();
+    String name = FileNames.OWN_PREFIX + Long.toHexString(new Random().nextLong());
+    this.hidden = insideOutput ? output.resolve(name) : output.resolveSibling(name);
+    for (Location at = output.parent();
+        !insideOutput && at != null && !at.exists();
+        at = at.parent()) {
       createdParents.add(at);
     }
   }
 
-  /** Creates nothing yet: the folder appears with the first file in it. */
-  public static Staging of(Path output) throws IOException {
-    return new Staging(realPath(output));
-  }
-
   /** Throws IllegalArgumentException unless the output is new or empty, and outside the inputs. */
-  public static void requireUsable(Path output, Set<Path> realInputFolders) throws IOException {
-    Path real = realPath(output);
-    for (Path at = real; at != null; at = at.getParent()) {
+  public static void requireUsable(Location output, Set<Location> realInputFolders)
+      throws IOException {
+    Location real = realPath(output);
+    for (Location at = real; at != null; at = at.parent()) {
       if (realInputFolders.contains(at)) {
         throw new IllegalArgumentException(
-            "the output " + output + " must lie outside the input " + at);
+            "the output "
+                + output
+                + " must lie outside the input "
+                + at
+                + "; to replace the files where they are, use --in-place without -o");
       }
-      if (Files.exists(at, LinkOption.NOFOLLOW_LINKS) && !Files.isDirectory(at)) {
+      // An object store's keys may lie under another key.
+      StoreEntry entry =
+          at.equals(real) || real.store() instanceof Store.Renames ? at.status() : null;
+      if (entry != null && !entry.isFolder()) {
         throw new IllegalArgumentException(
             "the output must be a new or empty folder, but " + at + " is not a folder");
       }
     }
-    List<Path> entries = Files.exists(real) ? FolderWalk.entries(real) : List.of();
+    List<StoreEntry> entries = real.exists() ? real.list() : List.of();
     if (!entries.isEmpty()) {
-      String name = FileNames.of(entries.get(0));
+      String name = entries.get(0).fileName();
       throw new IllegalArgumentException(
           "the output must be a new or empty folder, but "
               + output
               + " holds "
               + name
-              + (name.startsWith(PREFIX) ? ", from a run that is still going or was killed" : ""));
+              + (name.startsWith(FileNames.OWN_PREFIX)
+                  ? ", from a run that is still going or was killed"
+                  : ""));
     }
   }
 
   /** Resolves the links in as much of a path as exists. */
-  private static Path realPath(Path path) throws IOException {
-    Path absolute = path.toAbsolutePath();
-    Path parent = absolute.getParent();
-    return parent == null || Files.exists(absolute)
-        ? absolute.toRealPath()
-        : realPath(parent).resolve(Objects.requireNonNull(absolute.getFileName())).normalize();
+  private static Location realPath(Location path) throws IOException {
+    Location parent = path.parent();
+    if (parent == null || !(path.store() instanceof Store.Renames) || path.isFolder()) {
+      return path.real();
+    }
+    return realPath(parent).resolve(path.fileName()).absolute();
   }
 
-  public Path folder() {
-    return folder;
+  boolean canRename() {
+    return output.store() instanceof Store.Renames;
   }
 
-  /** Moves the staged files, which must be durable, to the output. */
+  Location folder() {
+    return canRename() ? hidden : output;
+  }
+
+  /** Comes before the first output. */
+  public void begin() throws IOException {
+    if (!canRename()) {
+      try (ByteSink marker = hidden.create()) {
+        marker.finish();
+      }
+      requireNoOtherWriter();
+    }
+  }
+
+  /** Notes a file that the run created. Many threads call it at once. */
+  void own(Location file) {
+    if (!canRename()) {
+      visible.add(file);
+    }
+  }
+
+  /** Makes the staged files, which must be durable, the output. */
   public void publish() throws IOException {
-    if (Thread.currentThread().isInterrupted()) {
-      throw new InterruptedIOException("interrupted");
-    }
-    LocalTargetFile.createDurably(folder);
-    if (insideOutput) {
-      if (FolderWalk.entries(output).size() > 1) {
-        throw new IOException(output + ": something else wrote to the folder during the run");
+    Interrupts.check();
+    if (!(output.store() instanceof Store.Renames store)) {
+      hidden.delete();
+    } else if (insideOutput) {
+      store.createFolder(hidden);
+      requireNoOtherWriter();
+      for (StoreEntry entry : hidden.list()) {
+        move(store, entry.location(), output.resolve(entry.fileName()));
       }
-      for (Path entry : FolderWalk.entries(folder)) {
-        moved.add(Files.move(entry, output.resolve(folder.relativize(entry))));
-      }
-      Files.delete(folder);
+      hidden.delete();
+      store.sync(output);
     } else {
-      moved.add(Files.move(folder, output, StandardCopyOption.ATOMIC_MOVE));
+      store.createFolder(hidden);
+      move(store, hidden, output);
+      store.sync(Objects.requireNonNull(output.parent()));
     }
-    LocalTargetFile.syncFolder(Objects.requireNonNull(folder.getParent()));
     published = true;
+  }
+
+  private void requireNoOtherWriter() throws IOException {
+    if (output.list().size() > 1) {
+      throw new IOException(output + ": something else wrote to the folder during the run");
+    }
+  }
+
+  private void move(Store.Renames store, Location from, Location to) throws IOException {
+    try {
+      store.rename(from, to);
+      visible.add(to);
+    } catch (IOException e) {
+      // A remote store may have done it, and lost the reply.
+      if (!Interrupts.despite(from::exists)) {
+        visible.add(to);
+      }
+      throw e;
+    }
   }
 
   @Override
   public void close() throws IOException {
-    if (published) {
-      return;
-    }
-    for (Path path : moved) {
-      deleteTree(path);
-    }
-    deleteTree(folder);
-    for (Path parent : createdParents) {
-      if (Files.isDirectory(parent) && FolderWalk.entries(parent).isEmpty()) {
-        Files.delete(parent);
-      }
+    if (!published) {
+      Interrupts.despite(this::discard);
     }
   }
 
-  private static void deleteTree(Path path) throws IOException {
-    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-      for (Path entry : FolderWalk.entries(path)) {
+  private boolean discard() throws IOException {
+    visible.add(hidden);
+    for (Location path : visible) {
+      StoreEntry entry = path.status();
+      if (entry != null) {
         deleteTree(entry);
       }
     }
-    Files.deleteIfExists(path);
+    for (Location parent : createdParents) {
+      if (parent.isFolder() && parent.list().isEmpty()) {
+        parent.delete();
+      }
+    }
+    return true;
+  }
+
+  private static void deleteTree(StoreEntry top) throws IOException {
+    if (top.isFolder()) {
+      for (StoreEntry entry : top.location().list()) {
+        deleteTree(entry);
+      }
+    }
+    top.location().delete();
   }
 }

@@ -1,8 +1,9 @@
 package dev.dovetail.engine.folder.internal;
 
+import dev.dovetail.format.io.Location;
+import dev.dovetail.format.io.StoreEntry;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.file.AccessDeniedException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -46,13 +47,13 @@ final class TableLogs {
     }
   }
 
-  private final Set<Path> cleared = new HashSet<>();
+  private final Set<Location> cleared = new HashSet<>();
 
   /** Checks a path and the folders above it, without listing them. */
-  void refuseAround(Path path) throws IOException {
-    for (Path at = path; at != null && cleared.add(at); at = at.getParent()) {
-      refuseEntry(Objects.requireNonNullElse(at.getParent(), at), at, false);
-      if (Files.isDirectory(at)) {
+  void refuseAround(Location path) throws IOException {
+    for (Location at = path; at != null && cleared.add(at); at = at.parent()) {
+      refuseEntry(Objects.requireNonNullElse(at.parent(), at), at, false);
+      if (!at.equals(path) || at.isFolder()) {
         for (String name : LOG_NAMES) {
           refuseEntry(at, at.resolve(name), true);
         }
@@ -60,16 +61,22 @@ final class TableLogs {
     }
   }
 
-  static void refuseAmong(Path folder, List<Path> entries) throws IOException {
-    for (Path entry : entries) {
-      refuseEntry(folder, entry, true);
+  static void refuseAmong(Location folder, List<StoreEntry> entries) throws IOException {
+    for (StoreEntry entry : entries) {
+      refuseEntry(folder, entry.location(), true);
     }
   }
 
-  private static void refuseEntry(Path folder, Path entry, boolean logsCount) throws IOException {
-    String name = FileNames.of(entry);
-    Table table =
-        logsCount && LOG_NAMES.contains(name) ? byLog(entry, name) : byDataName(entry, name);
+  private static void refuseEntry(Location folder, Location entry, boolean logsCount)
+      throws IOException {
+    String name = entry.fileName();
+    Table table;
+    try {
+      table = logsCount && LOG_NAMES.contains(name) ? byLog(entry, name) : byDataName(entry, name);
+    } catch (AccessDeniedException e) {
+      // Users are often given one folder of a bucket, and nothing above it.
+      return;
+    }
     if (table != null) {
       throw new IllegalArgumentException(
           folder
@@ -82,8 +89,8 @@ final class TableLogs {
     }
   }
 
-  private static @Nullable Table byLog(Path entry, String name) throws IOException {
-    if (!Files.isDirectory(entry)) {
+  private static @Nullable Table byLog(Location entry, String name) throws IOException {
+    if (!entry.isFolder()) {
       return null;
     }
     return switch (name) {
@@ -95,20 +102,16 @@ final class TableLogs {
     };
   }
 
-  private static @Nullable Table byDataName(Path entry, String name) {
+  private static @Nullable Table byDataName(Location entry, String name) throws IOException {
     if (name.endsWith(".ducklake.files")
         || (name.startsWith("ducklake-") && DUCKLAKE_FILE.matcher(name).matches())) {
       return Table.DUCKLAKE;
     }
     boolean candidate = name.startsWith("base_") || name.startsWith("del");
-    return candidate && HIVE_WRITE.matcher(name).matches() && Files.isDirectory(entry)
-        ? Table.HIVE
-        : null;
+    return candidate && HIVE_WRITE.matcher(name).matches() && entry.isFolder() ? Table.HIVE : null;
   }
 
-  private static boolean holds(Path folder, Pattern name) throws IOException {
-    return Files.isReadable(folder)
-        && FolderWalk.entries(folder).stream()
-            .anyMatch(entry -> name.matcher(FileNames.of(entry)).matches());
+  private static boolean holds(Location folder, Pattern name) throws IOException {
+    return !folder.list(name.asMatchPredicate()).isEmpty();
   }
 }

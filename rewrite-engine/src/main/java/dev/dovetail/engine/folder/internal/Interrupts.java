@@ -1,0 +1,33 @@
+package dev.dovetail.engine.folder.internal;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+
+/** How a job on folders stops when it is interrupted, and cleans up nevertheless. */
+public final class Interrupts {
+  /** Calls to a store. */
+  @FunctionalInterface
+  public interface Work<T> {
+    T run() throws IOException;
+  }
+
+  private Interrupts() {}
+
+  public static void check() throws InterruptedIOException {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new InterruptedIOException("interrupted");
+    }
+  }
+
+  /** Stores refuse calls from an interrupted thread, so its flag is put aside meanwhile. */
+  public static <T> T despite(Work<T> work) throws IOException {
+    boolean interrupted = Thread.interrupted();
+    try {
+      return work.run();
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}
