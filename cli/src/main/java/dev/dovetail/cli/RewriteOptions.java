@@ -5,6 +5,8 @@ import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.format.meta.Compression;
 import dev.dovetail.format.meta.Encoding;
 import dev.dovetail.format.write.WriterVersion;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -90,6 +92,14 @@ final class RewriteOptions {
       description = "Input and output held at once. Default: half the Java heap.")
   private @Nullable Long memory;
 
+  @Option(
+      names = "--spill-dir",
+      order = 33,
+      paramLabel = "DIR",
+      description =
+          "Where to keep temporary files, in a private folder that is removed afterwards. Default: the system's.")
+  private @Nullable Path spillDirectory;
+
   private enum EncodingChoice {
     SMALLEST
   }
@@ -163,6 +173,12 @@ final class RewriteOptions {
                 + ByteSize.heapOption(2 * memory));
       }
       options = options.withMemory(atLeast(1 << 20, memory, "--memory"));
+    }
+    if (spillDirectory != null) {
+      if (Files.exists(spillDirectory) && !Files.isDirectory(spillDirectory)) {
+        throw new IllegalArgumentException("--spill-dir " + spillDirectory + " is not a folder");
+      }
+      options = options.withSpillDirectory(spillDirectory);
     }
     if (tiers != null) {
       if (tiers.isEmpty()) {

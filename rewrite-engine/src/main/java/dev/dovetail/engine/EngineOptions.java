@@ -1,9 +1,11 @@
 package dev.dovetail.engine;
 
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The resources and rewriters that a job may use.
@@ -12,8 +14,14 @@ import java.util.Set;
  * @param tiers names of the rewriters to use; empty for all that the class path has
  * @param prefetchIndexes whether a row group's indexes are read in one request; off only to measure
  *     it
+ * @param spillDirectory where temporary folders are made; null for the system's place
  */
-public record EngineOptions(int threads, long memory, Set<String> tiers, boolean prefetchIndexes)
+public record EngineOptions(
+    int threads,
+    long memory,
+    Set<String> tiers,
+    boolean prefetchIndexes,
+    @Nullable String spillDirectory)
     implements Serializable {
   private static final long LEAST_MEMORY = 1 << 20;
 
@@ -31,22 +39,32 @@ public record EngineOptions(int threads, long memory, Set<String> tiers, boolean
   public static EngineOptions defaults() {
     Runtime runtime = Runtime.getRuntime();
     return new EngineOptions(
-        runtime.availableProcessors(), runtime.maxMemory() / 2, Set.of(), true);
+        runtime.availableProcessors(), runtime.maxMemory() / 2, Set.of(), true, null);
   }
 
   public EngineOptions withThreads(int count) {
-    return new EngineOptions(count, memory, tiers, prefetchIndexes);
+    return new EngineOptions(count, memory, tiers, prefetchIndexes, spillDirectory);
   }
 
   public EngineOptions withMemory(long bytes) {
-    return new EngineOptions(threads, bytes, tiers, prefetchIndexes);
+    return new EngineOptions(threads, bytes, tiers, prefetchIndexes, spillDirectory);
   }
 
   public EngineOptions withTiers(String... names) {
-    return new EngineOptions(threads, memory, new HashSet<>(Arrays.asList(names)), prefetchIndexes);
+    return new EngineOptions(
+        threads, memory, new HashSet<>(Arrays.asList(names)), prefetchIndexes, spillDirectory);
   }
 
   public EngineOptions withPrefetchIndexes(boolean on) {
-    return new EngineOptions(threads, memory, tiers, on);
+    return new EngineOptions(threads, memory, tiers, on, spillDirectory);
+  }
+
+  public EngineOptions withSpillDirectory(Path folder) {
+    return new EngineOptions(threads, memory, tiers, prefetchIndexes, folder.toString());
+  }
+
+  /** Where this machine makes temporary folders. */
+  public Path spillPath() {
+    return Path.of(spillDirectory != null ? spillDirectory : System.getProperty("java.io.tmpdir"));
   }
 }

@@ -43,6 +43,10 @@ public final class Batch {
     return levelCount;
   }
 
+  public int maxDefinitionLevel() {
+    return maxDefinitionLevel;
+  }
+
   public int valueCount() {
     return valueCount;
   }

@@ -74,6 +74,11 @@ public final class Values {
     return width == 0 ? starts[index] : index * width;
   }
 
+  /** Makes room for this many more bytes at once, so that the array need not grow by steps. */
+  public void reserve(long plainBytes) {
+    bytes.reserve(plainBytes);
+  }
+
   /** Adds {@code count} fixed-width values for the caller to fill in, and returns the array. */
   public byte[] extend(int count) {
     byte[] array = bytes.reserve((long) count * width);

@@ -27,6 +27,9 @@ public final class GroupRewrite {
   }
 
   public GroupResult run() throws IOException {
+    if (group.reordering() != null) {
+      throw new UnsupportedOperationException("the engine does not reorder rows");
+    }
     long memory = MEMORY_PER_INPUT_BYTE * group.inputBytes();
     resources.reserve(memory);
     try {

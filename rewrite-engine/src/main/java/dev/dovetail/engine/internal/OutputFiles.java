@@ -134,7 +134,7 @@ public final class OutputFiles {
     try {
       Footer footer =
           file.assembler().finish(keys, WriterTrust.createdBy(file.kind.parquetMrPrefix()));
-      finished.add(new WrittenFile(file.file, file.assembler().position(), footer));
+      finished.add(new WrittenFile(file.file, file.assembler().position(), footer, null, 0));
     } catch (IOException e) {
       throw cannotWrite(file, e);
     }
