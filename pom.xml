@@ -23,6 +23,7 @@
     <module>rewrite-engine</module>
     <module>scan-reporter</module>
     <module>table-iceberg</module>
+    <module>catalogs</module>
     <module>verify</module>
     <module>rewriter-contract</module>
     <module>product-tests</module>
@@ -133,6 +134,11 @@
       <dependency>
         <groupId>dev.dovetail</groupId>
         <artifactId>dovetail-table-iceberg</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dovetail</groupId>
+        <artifactId>dovetail-catalogs</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

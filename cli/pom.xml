@@ -48,9 +48,8 @@
       <artifactId>dovetail-tpcds-gen</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.xerial</groupId>
-      <artifactId>sqlite-jdbc</artifactId>
-      <scope>runtime</scope>
+      <groupId>dev.dovetail</groupId>
+      <artifactId>dovetail-catalogs</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -160,6 +159,16 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Keeps the tests away from the catalogs and clusters of whoever runs them. -->
+          <environmentVariables>
+            <PYICEBERG_HOME>${project.basedir}/src/test/no-settings</PYICEBERG_HOME>
+            <HADOOP_CONF_DIR>${project.basedir}/src/test/no-settings</HADOOP_CONF_DIR>
+          </environmentVariables>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

@@ -1,6 +1,7 @@
 package dev.dovetail.cli;
 
-import java.io.Closeable;
+import dev.dovetail.catalog.StoreFailures;
+import dev.dovetail.iceberg.PathTables;
 import java.io.IOException;
 import java.util.List;
 import org.apache.iceberg.Schema;
@@ -9,15 +10,10 @@ import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.jspecify.annotations.Nullable;
 
 /** A table that a catalog knows by name. */
-final class CatalogTable implements TableAddress {
-  private final TableIdentifier name;
-  private final CatalogSettings settings;
-  private @Nullable Catalog connected;
-
-  CatalogTable(String name, CatalogSettings settings) {
+record CatalogTable(TableIdentifier name, CatalogConnection connection) implements TableAddress {
+  static TableIdentifier parseName(String name) {
     List<String> parts = List.of(name.split("\\.", -1));
     if (parts.size() < 2 || parts.contains("")) {
       throw new IllegalArgumentException(
@@ -26,8 +22,7 @@ final class CatalogTable implements TableAddress {
               + "' is neither a name such as db.events nor a path; a folder needs a /, as in ./"
               + name);
     }
-    this.name = TableIdentifier.parse(name);
-    this.settings = settings;
+    return TableIdentifier.parse(name);
   }
 
   @Override
@@ -37,30 +32,43 @@ final class CatalogTable implements TableAddress {
 
   @Override
   public String catalog() {
-    return settings.toString();
+    return connection.toString();
   }
 
   @Override
   public Table load() throws IOException {
+    Table table = read();
+    PathTables.requireSafeCommits(table);
+    return table;
+  }
+
+  @Override
+  public Table read() throws IOException {
     try {
-      return connect(false).loadTable(name);
+      return connection.catalog().loadTable(name);
     } catch (NoSuchTableException e) {
       throw new IOException(
           "there is no table "
               + name
               + " in the catalog "
-              + settings
+              + connection
               + "; check its name, and that --catalog is the one that it was created under",
           e);
     } catch (RuntimeException e) {
-      throw CatalogSettings.failure(
-          "cannot open the table " + name + " in the catalog " + settings, e);
+      throw new IOException(
+          "cannot open the table "
+              + name
+              + " in the catalog "
+              + connection
+              + ": "
+              + StoreFailures.reason(e),
+          e);
     }
   }
 
   @Override
   public Catalog.TableBuilder create(Schema schema) throws IOException {
-    Catalog catalog = connect(true);
+    Catalog catalog = connection.catalogForNewTable();
     if (catalog instanceof SupportsNamespaces namespaces
         && !namespaces.namespaceExists(name.namespace())) {
       namespaces.createNamespace(name.namespace());
@@ -68,17 +76,8 @@ final class CatalogTable implements TableAddress {
     return catalog.buildTable(name, schema);
   }
 
-  private Catalog connect(boolean create) throws IOException {
-    if (connected == null) {
-      connected = settings.open(create);
-    }
-    return connected;
-  }
-
   @Override
   public void close() throws IOException {
-    if (connected instanceof Closeable closeable) {
-      closeable.close();
-    }
+    connection.close();
   }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import dev.dovetail.catalog.Secrets;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -87,8 +88,8 @@ final class Console {
     }
   }
 
-  private String withoutSecrets(String text) {
-    return secrets.stream().reduce(text, (safe, secret) -> safe.replace(secret, "***"));
+  String withoutSecrets(String text) {
+    return Secrets.hide(text, secrets);
   }
 
   void error(String message) {

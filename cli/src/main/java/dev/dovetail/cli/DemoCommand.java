@@ -1,5 +1,6 @@
 package dev.dovetail.cli;
 
+import dev.dovetail.catalog.CatalogSettings;
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.VerificationException;
 import dev.dovetail.iceberg.TableCompaction;
@@ -9,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import picocli.CommandLine.Command;
@@ -37,14 +37,14 @@ final class DemoCommand extends Subcommand {
         sales.printPlan(console);
       }
     } else if (catalog.isGiven()) {
-      try (TableAddress table = catalog.addressOr(TABLE, console)) {
+      try (TableAddress table = catalog.sampleAddress(TABLE, console)) {
         show(console, generation, table);
       }
     } else {
       Path warehouse = Files.createTempDirectory("dovetail-demo");
       try (TableAddress table =
-          new CatalogTable(
-              TABLE, new CatalogSettings("demo", Map.of("warehouse", warehouse.toString())))) {
+          new CatalogConnection(CatalogSettings.embedded("demo", warehouse), console)
+              .table(CatalogTable.parseName(TABLE))) {
         show(console, generation, table);
       } finally {
         remove(warehouse);

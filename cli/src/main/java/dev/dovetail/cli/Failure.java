@@ -1,5 +1,6 @@
 package dev.dovetail.cli;
 
+import dev.dovetail.catalog.StoreFailures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.ClosedByInterruptException;
@@ -12,6 +13,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.TypeConversionException;
@@ -42,6 +44,13 @@ record Failure(int status, String message) {
         || isCausedBy(thrown, InterruptedException.class)
         || isCausedBy(thrown, ClosedByInterruptException.class)) {
       return failed("interrupted");
+    }
+    Optional<String> missing = StoreFailures.missingPart(thrown);
+    if (missing.isPresent()) {
+      return failed(missing.get());
+    }
+    if (StoreFailures.isFromStore(thrown)) {
+      return failed(StoreFailures.reason(thrown));
     }
     if (thrown instanceof UncheckedIOException wrapper && wrapper.getCause() != null) {
       return of(wrapper.getCause(), command);

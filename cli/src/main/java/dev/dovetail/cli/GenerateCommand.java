@@ -47,7 +47,7 @@ final class GenerateCommand extends Subcommand {
           fields -> fields.writeStringField("folder", folder.toString()));
       return ExitStatus.DONE;
     }
-    try (TableAddress table = catalog.address(console)) {
+    try (TableAddress table = catalog.sampleAddress(null, console)) {
       Generation.Result result = sales.isDryRun() ? null : generate(generation, table);
       table.announce(console, json);
       report(console, result, table::write);

@@ -9,21 +9,49 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    customSynopsis = "dovetail inspect PATH... [OPTION...]",
+    customSynopsis = {
+      "dovetail inspect PATH... [OPTION...]",
+      "       dovetail inspect --table TABLE [OPTION...]"
+    },
     description = {
-      "Shows where the bytes are, by file, row group and column; what is wrong with the layout; and the command that would fix it. Reads footers only.",
+      "Shows where the bytes are, by file, row group and column; what is wrong with the layout; and the command that would fix it. For a table, also its partitions and deletes. Reads footers and manifests only.",
       ""
     })
 final class InspectCommand extends Subcommand {
-  @Parameters(paramLabel = "PATH", arity = "1", description = "Parquet files, or folders of them.")
+  @Parameters(paramLabel = "PATH", description = "Parquet files, or folders of them.")
   private List<String> arguments = new ArrayList<>();
+
+  @Mixin private final CatalogOptions catalog = new CatalogOptions();
+
+  @Option(
+      names = "--branch",
+      order = 4,
+      paramLabel = "NAME",
+      description = "For a table, the branch or tag to inspect. Default: main.")
+  private @Nullable String branch;
 
   @Override
   int run(Console console) throws IOException {
+    if (catalog.hasTable() != arguments.isEmpty()) {
+      throw new IllegalArgumentException("give either PATH, for plain files, or --table TABLE");
+    }
+    if (catalog.hasTable()) {
+      try (TableAddress table = catalog.address(console)) {
+        TableInspectionReport.of(table, catalog.words(), branch).show(console, json, verbose);
+      }
+      return ExitStatus.DONE;
+    }
+    if (branch != null || catalog.isGiven()) {
+      throw new IllegalArgumentException(
+          "--branch and the catalog options are for tables; add --table, or leave them out");
+    }
     List<Path> paths = LocalPath.parseAll(arguments);
     Inspection inspection = Inspection.of(paths);
     String fix = inspection.remedy().map(remedy -> command(paths, remedy)).orElse(null);
@@ -64,6 +92,9 @@ final class InspectCommand extends Subcommand {
     if (remedy.decodeAll()) {
       words.addAll(List.of("--tiers", "row"));
     }
+    remedy
+        .tableOptions()
+        .forEach((key, value) -> words.addAll(List.of("--option", key + "=" + value)));
     return words;
   }
 

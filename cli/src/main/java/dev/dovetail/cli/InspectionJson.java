@@ -48,6 +48,9 @@ record InspectionJson(Inspection inspection, @Nullable String fix) implements Co
     return json -> {
       json.writeStringField("name", column.name());
       json.writeStringField("type", column.type());
+      if (column.fieldId() != null) {
+        json.writeNumberField("field_id", column.fieldId());
+      }
       json.writeNumberField("bytes", column.bytes());
       json.writeNumberField("uncompressed_bytes", column.uncompressedBytes());
       Console.jsonStrings(json, "codecs", Text.labels(column.codecs()));

@@ -24,6 +24,12 @@ record InspectionText(Inspection inspection, Console console, boolean all) {
   private record NumberedGroup(FileSummary file, int index, FileSummary.RowGroupSummary group) {}
 
   void print(@Nullable String fix) {
+    printLayout();
+    SkippedFiles.print(console, "Not data", inspection.skipped(), all);
+    printFindings(fix);
+  }
+
+  void printLayout() {
     CompactionResult.Totals totals = inspection.totals();
     console.line(
         String.join(
@@ -40,8 +46,6 @@ record InspectionText(Inspection inspection, Console console, boolean all) {
       printRowGroups();
       printColumns();
     }
-    SkippedFiles.print(console, "Not data", inspection.skipped(), all);
-    printFindings(fix);
   }
 
   private void printParts(long total) {
@@ -130,7 +134,9 @@ record InspectionText(Inspection inspection, Console console, boolean all) {
             all,
             column ->
                 new String[] {
-                  column.name(),
+                  column.fieldId() == null
+                      ? column.name()
+                      : column.name() + " #" + column.fieldId(),
                   column.type(),
                   ByteSize.format(column.bytes()),
                   Text.percent(column.bytes(), total),
@@ -152,7 +158,7 @@ record InspectionText(Inspection inspection, Console console, boolean all) {
     return items.sorted(Comparator.comparingLong(size).reversed()).toList();
   }
 
-  private void printFindings(@Nullable String fix) {
+  void printFindings(@Nullable String fix) {
     if (inspection.findings().isEmpty()) {
       console.heading(
           inspection.files().isEmpty()

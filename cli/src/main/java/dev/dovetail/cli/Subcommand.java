@@ -1,5 +1,6 @@
 package dev.dovetail.cli;
 
+import dev.dovetail.catalog.Secrets;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,6 +40,9 @@ abstract class Subcommand {
       }
       return run(console);
     } catch (IOException | RuntimeException | VirtualMachineError | LinkageError thrown) {
+      if (thrown instanceof CommandLine.ParameterException) {
+        Secrets.inArguments(args).forEach(console::hide);
+      }
       Failure failure = Failure.of(thrown, name);
       console.error(failure.message());
       if (verbose) {

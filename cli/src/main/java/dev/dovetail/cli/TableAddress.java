@@ -16,7 +16,11 @@ interface TableAddress extends Closeable {
   /** Which catalog was resolved, without any secret. */
   String catalog();
 
+  /** For a command that changes something. It refuses a table to which a commit would be unsafe. */
   Table load() throws IOException;
+
+  /** For a command that changes nothing. */
+  Table read() throws IOException;
 
   /** Also creates the embedded catalog and the namespace, if they are missing. */
   Catalog.TableBuilder create(Schema schema) throws IOException;

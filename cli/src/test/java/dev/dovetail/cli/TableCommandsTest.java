@@ -87,7 +87,7 @@ class TableCommandsTest {
     Outcome.of("compact", "--table", "db.t", "--catalog-property", uri, "--option", "typo=1")
         .fails(ExitStatus.USAGE, "typo");
     Outcome.of("compact", "--table", warehouse.resolve("db/t"))
-        .fails(ExitStatus.FAILED, "if a catalog manages");
+        .fails(ExitStatus.FAILED, "a catalog manages this table");
   }
 
   @Test

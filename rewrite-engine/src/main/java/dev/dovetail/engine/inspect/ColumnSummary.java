@@ -3,11 +3,17 @@ package dev.dovetail.engine.inspect;
 import dev.dovetail.format.meta.Codec;
 import dev.dovetail.format.meta.Encoding;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** One column, over all files in which it has the same path and type. */
+/**
+ * One column, over all files in which it has the same path and type or, in a table, the same id.
+ *
+ * @param fieldId the id in an Iceberg table, or null
+ */
 public record ColumnSummary(
     String name,
     String type,
+    @Nullable Integer fieldId,
     long bytes,
     long uncompressedBytes,
     Set<Codec> codecs,

@@ -15,7 +15,7 @@ import java.util.Set;
 
 /** Adds up the chunks of one column. */
 final class ColumnTally {
-  private final Column column;
+  private final LayoutTally.ColumnKey key;
   private final Set<Codec> codecs = EnumSet.noneOf(Codec.class);
   private final Set<Encoding> encodings = EnumSet.noneOf(Encoding.class);
   private long bytes;
@@ -25,32 +25,33 @@ final class ColumnTally {
   private long withoutPageIndex;
   private long withBloomFilter;
 
-  ColumnTally(Column column) {
-    this.column = column;
+  ColumnTally(LayoutTally.ColumnKey key) {
+    this.key = key;
   }
 
-  void add(ChunkMetadata chunk) {
+  void add(ChunkMetadata chunk, Column column) {
     codecs.add(chunk.codec());
     encodings.addAll(chunk.encodings());
     bytes += chunk.storedSize();
     uncompressedBytes += chunk.uncompressedSize();
     chunks++;
-    withoutStatistics += lacksStatistics(chunk) ? 1 : 0;
+    withoutStatistics += lacksStatistics(chunk, column) ? 1 : 0;
     withoutPageIndex += lacksPageIndex(chunk) ? 1 : 0;
     withBloomFilter += chunk.location().bloomFilter() != null ? 1 : 0;
   }
 
   /** A chunk needs no bounds if its type has no order, if it is all null, or if it holds NaN. */
-  boolean lacksStatistics(ChunkMetadata chunk) {
+  boolean lacksStatistics(ChunkMetadata chunk, Column column) {
     Statistics statistics = chunk.statistics();
-    return statistics.bounds() == null
+    return key.needsBounds()
+        && statistics.bounds() == null
         && chunk.valueCount() > 0
         && column.order() != ValueOrder.NONE
         && statistics.nullCount() != chunk.valueCount()
         && statistics.nanCount() <= 0;
   }
 
-  boolean lacksPageIndex(ChunkMetadata chunk) {
+  static boolean lacksPageIndex(ChunkMetadata chunk) {
     ChunkLocation location = chunk.location();
     return chunk.valueCount() > 0
         && (location.offsetIndex() == null
@@ -59,8 +60,9 @@ final class ColumnTally {
 
   ColumnSummary summary() {
     return new ColumnSummary(
-        column.toString(),
-        typeName(column),
+        String.join(".", key.path()),
+        key.type(),
+        key.fieldId(),
         bytes,
         uncompressedBytes,
         codecs,

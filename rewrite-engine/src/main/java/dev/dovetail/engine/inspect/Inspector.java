@@ -11,12 +11,7 @@ import dev.dovetail.engine.folder.internal.schema.Node;
 import dev.dovetail.engine.folder.internal.schema.SchemaUnion;
 import dev.dovetail.engine.inspect.Finding.Kind;
 import dev.dovetail.format.UnsupportedParquetException;
-import dev.dovetail.format.io.LocalSourceFile;
 import dev.dovetail.format.io.SourceFile;
-import dev.dovetail.format.meta.ChunkMetadata;
-import dev.dovetail.format.meta.Codec;
-import dev.dovetail.format.meta.Footer;
-import dev.dovetail.format.meta.RowGroup;
 import dev.dovetail.format.read.ParquetFile;
 import dev.dovetail.format.schema.PhysicalType;
 import dev.dovetail.format.schema.Schema;
@@ -26,13 +21,11 @@ import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -43,29 +36,25 @@ final class Inspector {
   /** The lower end of the window in which Iceberg leaves a file alone. */
   private static final long SMALL_FILE = DEFAULTS.targetFileSize() * 3 / 4;
 
-  private static final long SMALL_ROW_GROUP = DEFAULTS.rowGroupSize() / 4;
   private static final int FOOTERS_HELD = 32;
 
   private final FolderPolicy policy =
       new FolderPolicy(new ColumnChanges(List.of(), List.of(), false));
   private final Map<MergeKey, MergeKey> mergeKeys = new HashMap<>();
-  private final List<FileSummary> files = new ArrayList<>();
-  private final Map<List<Object>, ColumnTally> columns = new LinkedHashMap<>();
-  private final Map<Schema, KnownSchema> schemas = new HashMap<>();
+  private final LayoutTally tally =
+      new LayoutTally(DEFAULTS.rowGroupSize(), LayoutTally.ColumnKey::of);
+
+  /** Positions in {@link #shapes}. */
+  private final Map<Schema, Integer> schemas = new HashMap<>();
 
   /** The distinct schemas, less those that only spell their lists and maps differently. */
   private final List<Node> shapes = new ArrayList<>();
 
-  private final Map<Codec, Long> bytesByCodec = new EnumMap<>(Codec.class);
   private final Map<Kind, List<String>> faulty = new EnumMap<>(Kind.class);
   private final List<Finding> findings = new ArrayList<>();
 
-  /** The shape is a position in {@link #shapes}. */
-  private record KnownSchema(int shape, List<ColumnTally> columns) {}
-
   private sealed interface Opened {
-    record Admitted(LocalSourceFile source, ParquetFile file, OutputShape shape)
-        implements Opened {}
+    record Admitted(SourceFile source, ParquetFile file, OutputShape shape) implements Opened {}
 
     record Refused(Finding finding) implements Opened {}
   }
@@ -73,19 +62,19 @@ final class Inspector {
   /** Files are merged only with those whose key is equal. */
   private record MergeKey(OutputShape shape, String bucket, boolean int96ByParquetMr) {}
 
-  private record Member(FileSummary file, KnownSchema schema, MergeKey key) {}
+  private record Member(FileSummary file, int shape, MergeKey key) {}
 
   void noteTable(String refusal) {
     findings.add(new Finding(Kind.TABLE_FOLDER, refusal, List.of(), null));
   }
 
-  void addFolder(List<LocalSourceFile> sources) throws InterruptedIOException {
+  void addFolder(List<? extends SourceFile> sources) throws InterruptedIOException {
     List<Member> members = new ArrayList<>();
     for (int from = 0; from < sources.size(); from += FOOTERS_HELD) {
       if (Thread.currentThread().isInterrupted()) {
         throw new InterruptedIOException("interrupted");
       }
-      List<LocalSourceFile> batch =
+      List<? extends SourceFile> batch =
           sources.subList(from, Math.min(sources.size(), from + FOOTERS_HELD));
       for (Opened opened : batch.parallelStream().map(this::open).toList()) {
         if (opened instanceof Opened.Admitted admitted) {
@@ -104,7 +93,7 @@ final class Inspector {
   }
 
   /** Asks a compaction's own policy, so that the findings say what it would do. */
-  private Opened open(LocalSourceFile source) {
+  private Opened open(SourceFile source) {
     try {
       ParquetFile file = ParquetFile.open(source);
       Admission admission = policy.admit(file);
@@ -135,29 +124,18 @@ final class Inspector {
   }
 
   private Member add(Opened.Admitted admitted) {
-    Footer footer = admitted.file().footer();
-    FileSummary file = FileSummary.of(admitted.source(), footer);
-    files.add(file);
-    KnownSchema schema = schemas.computeIfAbsent(footer.schema(), this::learn);
-    Set<Kind> faults = EnumSet.noneOf(Kind.class);
-    for (RowGroup group : footer.rowGroups()) {
-      for (int i = 0; i < group.chunks().size(); i++) {
-        addChunk(group.chunks().get(i), schema.columns().get(i), faults);
-      }
-    }
-    if (file.rowGroups().stream().filter(group -> group.bytes() < SMALL_ROW_GROUP).count() > 1) {
-      faults.add(Kind.SMALL_ROW_GROUPS);
-    }
-    Member member = new Member(file, schema, mergeKey(admitted));
-    faults.forEach(kind -> blame(kind, List.of(member)));
-    return member;
+    return new Member(
+        tally.add(admitted.file()),
+        schemas.computeIfAbsent(admitted.file().footer().schema(), this::learn),
+        mergeKey(admitted));
   }
 
   private MergeKey mergeKey(Opened.Admitted admitted) {
     boolean int96 =
         admitted.shape().schema().columns().stream()
             .anyMatch(column -> column.type() == PhysicalType.INT96);
-    String bucket = FileNames.bucketSuffix(String.valueOf(admitted.source().path().getFileName()));
+    String name = admitted.source().name();
+    String bucket = FileNames.bucketSuffix(name.substring(name.lastIndexOf('/') + 1));
     // One instance for each, since a shape may hold a file's footer keys.
     return mergeKeys.computeIfAbsent(
         new MergeKey(
@@ -165,29 +143,7 @@ final class Inspector {
         key -> key);
   }
 
-  private void addChunk(ChunkMetadata chunk, ColumnTally column, Set<Kind> faults) {
-    column.add(chunk);
-    bytesByCodec.merge(chunk.codec(), chunk.storedSize(), Long::sum);
-    if (chunk.codec().writable() != chunk.codec()) {
-      faults.add(Kind.LEGACY_CODEC);
-    }
-    if (column.lacksStatistics(chunk)) {
-      faults.add(Kind.MISSING_STATISTICS);
-    }
-    if (column.lacksPageIndex(chunk)) {
-      faults.add(Kind.MISSING_PAGE_INDEX);
-    }
-  }
-
-  private KnownSchema learn(Schema schema) {
-    List<ColumnTally> tallies =
-        schema.columns().stream()
-            .map(
-                column ->
-                    columns.computeIfAbsent(
-                        List.of(column.names(), ColumnTally.typeName(column)),
-                        key -> new ColumnTally(column)))
-            .toList();
+  private int learn(Schema schema) {
     Node fields = Node.of(schema);
     int shape =
         IntStream.range(0, shapes.size())
@@ -197,7 +153,7 @@ final class Inspector {
     if (shape == shapes.size()) {
       shapes.add(fields);
     }
-    return new KnownSchema(shape, tallies);
+    return shape;
   }
 
   /** A small file is no fault if there is nothing to merge it with. */
@@ -212,12 +168,7 @@ final class Inspector {
   }
 
   private void findMixedSchemas(List<Member> members) {
-    List<Node> distinct =
-        members.stream()
-            .map(member -> member.schema().shape())
-            .distinct()
-            .map(shapes::get)
-            .toList();
+    List<Node> distinct = members.stream().map(Member::shape).distinct().map(shapes::get).toList();
     if (distinct.size() > 1) {
       Iterator<Node> rest = distinct.iterator();
       Node union = rest.next();
@@ -236,9 +187,9 @@ final class Inspector {
 
   Inspection finish(List<CompactionResult.Skipped> skipped) {
     faulty.forEach((kind, names) -> findings.add(finding(kind, names)));
+    findings.addAll(tally.findings());
     findings.sort(Comparator.comparing(Finding::kind));
-    return new Inspection(
-        files, columns.values().stream().map(ColumnTally::summary).toList(), findings, skipped);
+    return new Inspection(tally.files(), tally.columns(), findings, skipped);
   }
 
   private Finding finding(Kind kind, List<String> names) {
@@ -246,13 +197,9 @@ final class Inspector {
       case SMALL_FILES ->
           new Finding(
               kind,
-              "under " + (SMALL_FILE >> 20) + " MiB, beside others that they could be merged with",
-              names,
-              Remedy.COMPACT);
-      case SMALL_ROW_GROUPS ->
-          new Finding(
-              kind,
-              "several row groups under " + (SMALL_ROW_GROUP >> 20) + " MiB",
+              "under "
+                  + Finding.size(SMALL_FILE)
+                  + ", beside others that they could be merged with",
               names,
               Remedy.COMPACT);
       case MIXED_SCHEMAS ->
@@ -263,42 +210,10 @@ final class Inspector {
               "schemas that differ within a folder, and that no one schema can hold",
               names,
               null);
-      case LEGACY_CODEC ->
-          new Finding(
-              kind,
-              "LZO or the old LZ4, which common readers refuse",
-              names,
-              new Remedy(Codec.ZSTD, false, false));
       case MIXED_CODECS ->
           new Finding(
-              kind,
-              "codecs that differ within a folder",
-              names,
-              new Remedy(mainCodec(), false, false));
-      case MISSING_STATISTICS ->
-          new Finding(
-              kind,
-              "columns without min and max, so filters cannot skip row groups",
-              names,
-              Remedy.DECODE_ALL);
-      case MISSING_PAGE_INDEX ->
-          new Finding(
-              kind,
-              "columns without a page index, so filters cannot skip pages",
-              names,
-              Remedy.DECODE_ALL);
-      case TABLE_FOLDER, UNREADABLE_FILE, UNSUPPORTED_FILE ->
-          throw new IllegalStateException("reported one by one: " + kind);
+              kind, "codecs that differ within a folder", names, Remedy.codec(tally.mainCodec()));
+      default -> throw new IllegalStateException("no fault of a folder: " + kind);
     };
-  }
-
-  /** Of two or more, so there is one that compresses. */
-  private Codec mainCodec() {
-    return bytesByCodec.entrySet().stream()
-        .filter(codec -> codec.getKey() != Codec.UNCOMPRESSED)
-        .max(Map.Entry.comparingByValue())
-        .orElseThrow()
-        .getKey()
-        .writable();
   }
 }

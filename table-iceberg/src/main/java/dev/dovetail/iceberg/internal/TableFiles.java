@@ -22,10 +22,10 @@ import org.apache.iceberg.io.OutputFile;
  * transfers and a real sync. Hadoop says which they are and where: a location is no URI, and its
  * {@code %} and spaces stand for themselves.
  */
-final class TableFiles {
+public final class TableFiles {
   private TableFiles() {}
 
-  static SourceFile source(FileIO io, DataFile entry) throws IOException {
+  public static SourceFile source(FileIO io, DataFile entry) throws IOException {
     InputFile input = io.newInputFile(entry);
     Optional<Path> local =
         input instanceof HadoopInputFile file
@@ -46,7 +46,7 @@ final class TableFiles {
     return source;
   }
 
-  static TargetFile target(FileIO io, OutputFile output) {
+  public static TargetFile target(FileIO io, OutputFile output) {
     Optional<Path> local =
         output instanceof HadoopOutputFile file
             ? localPath(file.getFileSystem(), file.getPath())
@@ -54,7 +54,7 @@ final class TableFiles {
     return local.isPresent() ? new LocalTargetFile(local.get()) : new StoredTarget(io, output);
   }
 
-  private static Optional<Path> localPath(FileSystem store, org.apache.hadoop.fs.Path path) {
+  static Optional<Path> localPath(FileSystem store, org.apache.hadoop.fs.Path path) {
     FileSystem raw = store instanceof LocalFileSystem checksummed ? checksummed.getRaw() : store;
     return raw instanceof RawLocalFileSystem disk
         ? Optional.of(disk.pathToFile(path).toPath())

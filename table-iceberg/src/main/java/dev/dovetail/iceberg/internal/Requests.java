@@ -1,0 +1,84 @@
+package dev.dovetail.iceberg.internal;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Threads for requests to a store. Those mostly wait, so there are far more threads than in
+ * Iceberg's own pool, which has one for each core.
+ */
+public final class Requests {
+  private static final int THREADS = 32;
+  private static final ExecutorService POOL = newPool();
+
+  /** One request, or a few. */
+  @FunctionalInterface
+  public interface Request<T> {
+    void run(T item) throws IOException;
+  }
+
+  private Requests() {}
+
+  private static ExecutorService newPool() {
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            THREADS,
+            THREADS,
+            10,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            task -> {
+              Thread thread = new Thread(task, "dovetail-request");
+              thread.setDaemon(true);
+              return thread;
+            });
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
+  }
+
+  /** It lives as long as the process. Its tasks must not wait for each other. */
+  public static ExecutorService pool() {
+    return POOL;
+  }
+
+  /** Makes a request for each item, many at once. The first failure stops the rest. */
+  public static <T> void forEach(List<T> items, Request<T> request) throws IOException {
+    AtomicInteger next = new AtomicInteger();
+    Callable<Boolean> loop =
+        () -> {
+          try {
+            for (int i; (i = next.getAndIncrement()) < items.size(); ) {
+              request.run(items.get(i));
+            }
+            return true;
+          } finally {
+            next.set(items.size());
+          }
+        };
+    try {
+      for (Future<Boolean> done :
+          POOL.invokeAll(Collections.nCopies(Math.min(THREADS, items.size()), loop))) {
+        done.get();
+      }
+    } catch (InterruptedException e) {
+      next.set(items.size());
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted");
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof RuntimeException unchecked) {
+        throw unchecked;
+      }
+      throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
+    }
+  }
+}
