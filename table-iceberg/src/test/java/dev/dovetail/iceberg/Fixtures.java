@@ -2,6 +2,7 @@ package dev.dovetail.iceberg;
 
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.apache.iceberg.types.Types.NestedField.required;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dovetail.engine.CompactionResult;
 import java.io.IOException;
@@ -194,5 +195,17 @@ final class Fixtures {
       }
       return values;
     }
+  }
+
+  /** Compacts a table, which must leave one file and the same rows. */
+  static CompactionResult assertMerges(Table table) throws IOException {
+    List<String> before = rows(table);
+
+    CompactionResult result = compact(table);
+
+    assertThat(result.skipped()).isEmpty();
+    assertThat(files(table)).hasSize(1);
+    assertThat(rows(table)).isEqualTo(before);
+    return result;
   }
 }

@@ -9,7 +9,6 @@ import static dev.dovetail.iceberg.Fixtures.write;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dovetail.engine.CompactionResult;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -36,7 +35,6 @@ import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class OtherWritersTest {
@@ -132,24 +130,6 @@ class OtherWritersTest {
     assertThat(files(table)).hasSize(1);
     assertThat(rows(table)).isEqualTo(before).contains("[-123.45]");
     assertThat(rows(table, Expressions.equal("price", new BigDecimal("-123.45")))).hasSize(5);
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      value = {
-        "at (TIMESTAMP(MICROS,true))|no field id",
-        "at (TIMESTAMP(MILLIS,true)) = 1|another type"
-      })
-  void bytesThatMayMeanSomethingElseAreSkipped(String column, String reason) throws IOException {
-    Table table =
-        table(folder, new Schema(optional(1, "at", Types.TimestampType.withZone()))).create();
-    appendFiles(table, "message m { optional int64 " + column + "; }", row -> row.append("at", 5L));
-
-    CompactionResult result = compact(table);
-
-    assertThat(result.snapshotIds()).isEmpty();
-    assertThat(result.skipped()).hasSize(5).allMatch(skip -> skip.reason().contains(reason));
   }
 
   @Test

@@ -8,7 +8,6 @@ import static dev.dovetail.iceberg.Fixtures.deleteEqual;
 import static dev.dovetail.iceberg.Fixtures.deletePosition;
 import static dev.dovetail.iceberg.Fixtures.files;
 import static dev.dovetail.iceberg.Fixtures.newFile;
-import static dev.dovetail.iceberg.Fixtures.parquetOnDisk;
 import static dev.dovetail.iceberg.Fixtures.rows;
 import static dev.dovetail.iceberg.Fixtures.simpleRows;
 import static dev.dovetail.iceberg.Fixtures.smallFiles;
@@ -21,22 +20,16 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Random;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericFileWriterFactory;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.DataWriter;
-import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class SkippedFilesTest {
   @TempDir Path folder;
@@ -61,71 +54,6 @@ class SkippedFilesTest {
     assertSkips(table, 1, "delete files");
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "add,without the column extra",
-    "drop,dropped column name",
-    "re-add,without the column name",
-    "required,column name has another type or nullability"
-  })
-  void filesOfAnOlderSchemaAreSkipped(String change, String reason) throws IOException {
-    Table table = table(folder, SIMPLE).create();
-    for (int i = 0; i < 5; i++) {
-      appendFiles(table, 1, 1, 3);
-    }
-    switch (change) {
-      case "add" -> table.updateSchema().addColumn("extra", Types.IntegerType.get()).commit();
-      case "drop" -> table.updateSchema().deleteColumn("name").commit();
-      case "re-add" ->
-          table
-              .updateSchema()
-              .deleteColumn("name")
-              .addColumn("name", Types.StringType.get())
-              .commit();
-      default -> table.updateSchema().allowIncompatibleChanges().requireColumn("name").commit();
-    }
-
-    assertSkips(table, 5, reason);
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"int:long", "float:double", "decimal(9,2):decimal(10,2)"})
-  void filesWithANarrowerTypeAreSkipped(String change) throws IOException {
-    String[] types = change.split(":", -1);
-    Table table =
-        table(
-                folder,
-                new org.apache.iceberg.Schema(
-                    Types.NestedField.optional(1, "x", Types.fromPrimitiveString(types[0]))))
-            .create();
-    for (int i = 0; i < 5; i++) {
-      append(table, List.of(write(table, AllTypes.rows(table.schema(), new Random(i), 5))));
-    }
-    table.updateSchema().updateColumn("x", Types.fromPrimitiveString(types[1])).commit();
-
-    assertSkips(table, 5, "column x has another type");
-  }
-
-  @Test
-  void aLoneFileAmongSkippedOnesIsNotCommittedAgain() throws IOException {
-    Table table = smallFiles(table(folder, SIMPLE));
-    table.updateSchema().addColumn("extra", Types.IntegerType.get()).commit();
-    appendFiles(table, 50, 3, 10);
-    assertSkips(table, 5, "older schema");
-    assertThat(files(table)).hasSize(6);
-    List<Path> onDisk = parquetOnDisk(folder);
-
-    CompactionResult estimate = TableCompaction.builder(table).build().plan().estimate();
-    CompactionResult second = compact(table);
-
-    assertThat(second.snapshotIds()).isEmpty();
-    assertThat(second.skipped())
-        .hasSize(6)
-        .anyMatch(skip -> skip.reason().contains("would not improve"));
-    assertThat(estimate).isEqualTo(second);
-    assertThat(parquetOnDisk(folder)).isEqualTo(onDisk);
-  }
-
   @Test
   void filesOfAnOlderSpecAreSkipped() throws IOException {
     Table table = smallFiles(table(folder, SIMPLE));
@@ -137,11 +65,12 @@ class SkippedFilesTest {
   }
 
   @Test
-  void aV3TableIsLeftAlone() throws IOException {
+  void aTableOfAVersionAboveThreeIsLeftAlone() throws IOException {
     assertSkips(
-        smallFiles(table(folder, SIMPLE).withProperty("format-version", "3")),
+        smallFiles(
+            PathTables.builder("file:" + folder, SIMPLE).withProperty("format-version", "4")),
         5,
-        "format version 3");
+        "format version 4");
   }
 
   @Test
@@ -191,20 +120,6 @@ class SkippedFilesTest {
     append(table, files(table).subList(0, 1));
 
     assertSkips(table, 2, "more than once");
-  }
-
-  @Test
-  void aFileWhoseIdentityColumnDiffersFromItsPartitionIsSkipped() throws IOException {
-    Table table =
-        table(folder, SIMPLE)
-            .withPartitionSpec(PartitionSpec.builderFor(SIMPLE).identity("id").build())
-            .create();
-    for (int rows : new int[] {1, 1, 1, 1, 2}) {
-      append(table, List.of(write(table, simpleRows(table, 1, rows))));
-    }
-
-    assertSkips(table, 1, "column id holds only the partition's value");
-    assertThat(rows(table, Expressions.equal("id", 1L))).hasSize(6);
   }
 
   private static void assertSkips(Table table, int count, String reason) throws IOException {

@@ -15,6 +15,8 @@ import org.apache.iceberg.transforms.UnknownTransform;
  * What the table's metadata says against rewriting a file. {@link TablePolicy} reads the footer.
  */
 final class Eligibility {
+  private static final int NEWEST_FORMAT_VERSION = 2;
+
   private final int specId;
   private final Optional<String> tableObstacle;
 
@@ -25,9 +27,12 @@ final class Eligibility {
 
   static Optional<String> obstacle(Table table) {
     int version = TableUtil.formatVersion(table);
-    if (version > 2) {
+    if (version > NEWEST_FORMAT_VERSION) {
       return Optional.of(
-          "the table has format version " + version + ", whose row lineage would be lost");
+          "the table has format version "
+              + version
+              + ", and Dovetail knows those up to "
+              + NEWEST_FORMAT_VERSION);
     }
     if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)
         || !(table.encryption() instanceof PlaintextEncryptionManager)) {

@@ -13,8 +13,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.apache.iceberg.avro.AvroSchemaUtil;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.variants.Variant;
 
 /**
  * The Parquet schema that Iceberg's specification gives a table. Iceberg's own converter returns a
@@ -32,10 +34,16 @@ final class ParquetSchemas {
     for (Types.NestedField field : TypeUtil.indexById(schema.asStruct()).values()) {
       if (field.type().isStructType()) {
         structs.add(field.type().asStructType());
+      } else if (field.type().isNestedType()
+          && !field.type().asNestedType().fields().stream().allMatch(ParquetSchemas::isStored)) {
+        return Optional.of(
+            "the column "
+                + field.name()
+                + " holds the type unknown, which Parquet cannot store there");
       }
     }
     for (Types.StructType struct : structs) {
-      if (struct.fields().isEmpty()) {
+      if (struct.fields().stream().noneMatch(ParquetSchemas::isStored)) {
         return Optional.of("the table has a struct without fields, which Parquet cannot store");
       }
       Set<String> names = new HashSet<>();
@@ -53,7 +61,11 @@ final class ParquetSchemas {
   }
 
   private static List<Field> fields(List<Types.NestedField> fields) {
-    return fields.stream().map(ParquetSchemas::field).toList();
+    return fields.stream().filter(ParquetSchemas::isStored).map(ParquetSchemas::field).toList();
+  }
+
+  private static boolean isStored(Types.NestedField field) {
+    return field.type().typeId() != Type.TypeID.UNKNOWN;
   }
 
   private static Field field(Types.NestedField field) {
@@ -81,13 +93,25 @@ final class ParquetSchemas {
       case UUID -> fixed(field, Simple.UUID, 16);
       case FIXED -> fixed(field, Simple.NONE, ((Types.FixedType) field.type()).length());
       case DECIMAL -> decimal(field, (Types.DecimalType) field.type());
-      default ->
-          throw new IllegalArgumentException(
-              "the column "
-                  + field.name()
-                  + " has the type "
-                  + field.type()
-                  + ", which format versions 1 and 2 lack");
+      case TIMESTAMP_NANO ->
+          leaf(
+              field,
+              new LogicalType.Timestamp(
+                  LogicalType.Unit.NANOS,
+                  ((Types.TimestampNanoType) field.type()).shouldAdjustToUTC()),
+              PhysicalType.INT64);
+      case VARIANT ->
+          group(
+              field,
+              new LogicalType.Variant(Variant.VARIANT_SPEC_VERSION),
+              List.of(variantPart("metadata"), variantPart("value")));
+      case GEOMETRY ->
+          leaf(
+              field,
+              new LogicalType.Geometry(((Types.GeometryType) field.type()).crs()),
+              PhysicalType.BYTE_ARRAY);
+      case GEOGRAPHY -> geography(field, (Types.GeographyType) field.type());
+      case UNKNOWN -> throw new IllegalArgumentException(field.name() + " is not stored");
     };
   }
 
@@ -132,5 +156,16 @@ final class ParquetSchemas {
 
   private static Repetition repetition(Types.NestedField field) {
     return field.isOptional() ? Repetition.OPTIONAL : Repetition.REQUIRED;
+  }
+
+  private static Field variantPart(String name) {
+    return new Field.Leaf(name, Repetition.REQUIRED, Simple.NONE, null, PhysicalType.BYTE_ARRAY, 0);
+  }
+
+  private static Field geography(Types.NestedField field, Types.GeographyType type) {
+    return leaf(
+        field,
+        new LogicalType.Geography(type.crs(), type.algorithm().name()),
+        PhysicalType.BYTE_ARRAY);
   }
 }

@@ -8,6 +8,7 @@ import org.apache.iceberg.types.Type;
 /**
  * One leaf of the table's schema, as Iceberg and as Parquet see it.
  *
+ * @param id the field's id, which the two leaves of a variant share
  * @param name the full name that table properties use
  */
 record TableColumn(

@@ -9,28 +9,30 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.MetricsModes;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableUtil;
 import org.jspecify.annotations.Nullable;
 
 /** The form of new data files: the table's schema and partition spec when the plan was made. */
 public final class TableShape implements OutputShape, OutputShape.FooterKeys {
   private final org.apache.iceberg.Schema tableSchema;
   private final PartitionSpec spec;
-  private final Schema schema;
+  private final ColumnResolver resolver;
   private final List<TableColumn> columns = new ArrayList<>();
 
   public TableShape(Table table, RewriteSpec rewrite) {
-    tableSchema = rewrite.schema();
+    tableSchema = withLineage(table, rewrite.schema());
     spec = Objects.requireNonNull(table.specs().get(rewrite.outputSpecId()));
-    schema = ParquetSchemas.convert(tableSchema);
+    resolver = new ColumnResolver(table, tableSchema);
     WriteProperties properties = new WriteProperties(table.properties());
     MetricsConfig metrics = MetricsConfig.forTable(table);
-    for (Column column : schema.columns()) {
-      int id = Objects.requireNonNull(column.leaf().id());
+    for (Column column : resolver.columns()) {
+      int id = ColumnResolver.fieldId(column);
       String name = tableSchema.findColumnName(id);
       MetricsModes.MetricsMode mode = metrics.columnMode(name);
       boolean measured = !column.isRepeated() && !(mode instanceof MetricsModes.None);
@@ -45,6 +47,18 @@ public final class TableShape implements OutputShape, OutputShape.FooterKeys {
     }
   }
 
+  /** From format version 3, rows that move must take their lineage with them. */
+  static org.apache.iceberg.Schema withLineage(Table table, org.apache.iceberg.Schema schema) {
+    return TableUtil.supportsRowLineage(table)
+        ? MetadataColumns.schemaWithRowLineage(schema)
+        : schema;
+  }
+
+  ColumnResolver resolver() {
+    return resolver;
+  }
+
+  /** The fields of the new files, which end with the lineage columns if the table has them. */
   org.apache.iceberg.Schema tableSchema() {
     return tableSchema;
   }
@@ -59,7 +73,7 @@ public final class TableShape implements OutputShape, OutputShape.FooterKeys {
 
   @Override
   public Schema schema() {
-    return schema;
+    return resolver.schema();
   }
 
   @Override
