@@ -108,9 +108,8 @@ record CompactionReport(CompactionResult result, boolean dryRun, boolean verifie
     json.writeNumberField("rewritten_data_files_count", result.before().files());
     json.writeNumberField("added_data_files_count", result.after().files());
     json.writeNumberField("rewritten_bytes_count", result.before().bytes());
-    // A run either rewrites all of its files or fails, and it rewrites none that has deletes.
-    json.writeNumberField("failed_data_files_count", 0);
-    json.writeNumberField("removed_delete_files_count", 0);
+    json.writeNumberField("failed_data_files_count", result.failedFiles());
+    json.writeNumberField("removed_delete_files_count", result.removedDeleteFiles());
     writeTotals(json, "_before", result.before());
     writeTotals(json, "_after", result.after());
     json.writeObjectFieldStart("bytes_by_tier");

@@ -17,6 +17,8 @@ import java.util.TreeMap;
  * @param work an estimate's bytes by rewriter and reason; empty after a real run
  * @param snapshotIds the snapshots that a table gained
  * @param warnings what the user should know was left out, such as a footer key
+ * @param failures the parts of a job that failed while others went on
+ * @param removedDeleteFiles the deletion vectors and dangling delete files that left a table
  */
 public record CompactionResult(
     Totals before,
@@ -25,11 +27,12 @@ public record CompactionResult(
     List<GroupEstimate.TierWork> work,
     List<Skipped> skipped,
     List<Long> snapshotIds,
-    List<String> warnings)
+    List<String> warnings,
+    List<Failure> failures,
+    long removedDeleteFiles)
     implements Serializable {
   public static final CompactionResult NOTHING =
-      new CompactionResult(
-          Totals.ZERO, Totals.ZERO, Map.of(), List.of(), List.of(), List.of(), List.of());
+      new CompactionResult(Totals.ZERO, Totals.ZERO, Map.of(), List.of(), List.of());
 
   /** The size of a set of files. */
   public record Totals(long files, long rowGroups, long rows, long bytes) implements Serializable {
@@ -49,6 +52,18 @@ public record CompactionResult(
   /** A file that was not rewritten, and why. */
   public record Skipped(String file, String reason) implements Serializable {}
 
+  /** Files that should have been rewritten and are still as they were, and why. */
+  public record Failure(List<String> files, String reason) implements Serializable {}
+
+  private CompactionResult(
+      Totals before,
+      Totals after,
+      Map<String, Long> bytesByTier,
+      List<GroupEstimate.TierWork> work,
+      List<Skipped> skipped) {
+    this(before, after, bytesByTier, work, skipped, List.of(), List.of(), List.of(), 0);
+  }
+
   public static CompactionResult of(GroupResult group) {
     Totals after = Totals.ZERO;
     for (WrittenFile file : group.written()) {
@@ -63,9 +78,7 @@ public record CompactionResult(
         after,
         group.bytesByTier(),
         List.of(),
-        names(group.skipped()),
-        List.of(),
-        List.of());
+        names(group.skipped()));
   }
 
   public static CompactionResult of(GroupEstimate group) {
@@ -77,9 +90,7 @@ public record CompactionResult(
             group.outputFiles(), group.outputRowGroups(), group.rowCount(), group.outputBytes()),
         bytesByTier,
         group.work(),
-        names(group.skipped()),
-        List.of(),
-        List.of());
+        names(group.skipped()));
   }
 
   private static List<Skipped> names(List<SkippedFile> files) {
@@ -88,16 +99,50 @@ public record CompactionResult(
 
   /** A result that only reports files left alone. */
   public static CompactionResult skipping(List<Skipped> skipped) {
+    return new CompactionResult(Totals.ZERO, Totals.ZERO, Map.of(), List.of(), skipped);
+  }
+
+  /** A result that only reports a failure. */
+  public static CompactionResult failing(List<String> files, String reason) {
+    List<Failure> failures = List.of(new Failure(List.copyOf(files), reason));
     return new CompactionResult(
-        Totals.ZERO, Totals.ZERO, Map.of(), List.of(), skipped, List.of(), List.of());
+        Totals.ZERO,
+        Totals.ZERO,
+        Map.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        failures,
+        0);
+  }
+
+  /** The inputs of all failures, whether in writing or in committing. */
+  public long failedFiles() {
+    return failures.stream().mapToLong(failure -> failure.files().size()).sum();
+  }
+
+  public CompactionResult withRemovedDeleteFiles(long count) {
+    return new CompactionResult(
+        before, after, bytesByTier, work, skipped, snapshotIds, warnings, failures, count);
   }
 
   public CompactionResult withSnapshotIds(List<Long> ids) {
-    return new CompactionResult(before, after, bytesByTier, work, skipped, ids, warnings);
+    return new CompactionResult(
+        before, after, bytesByTier, work, skipped, ids, warnings, failures, removedDeleteFiles);
   }
 
   public CompactionResult withWarnings(List<String> texts) {
-    return new CompactionResult(before, after, bytesByTier, work, skipped, snapshotIds, texts);
+    return new CompactionResult(
+        before,
+        after,
+        bytesByTier,
+        work,
+        skipped,
+        snapshotIds,
+        texts,
+        failures,
+        removedDeleteFiles);
   }
 
   /** Adds up the results of a job's parts. */
@@ -109,6 +154,8 @@ public record CompactionResult(
     List<Skipped> skipped = new ArrayList<>();
     List<Long> snapshotIds = new ArrayList<>();
     Set<String> warnings = new LinkedHashSet<>();
+    List<Failure> failures = new ArrayList<>();
+    long removedDeleteFiles = 0;
     for (CompactionResult part : parts) {
       before = before.plus(part.before);
       after = after.plus(part.after);
@@ -117,11 +164,21 @@ public record CompactionResult(
       skipped.addAll(part.skipped);
       snapshotIds.addAll(part.snapshotIds);
       warnings.addAll(part.warnings);
+      failures.addAll(part.failures);
+      removedDeleteFiles += part.removedDeleteFiles;
     }
     List<GroupEstimate.TierWork> allWork = new ArrayList<>();
     work.forEach(
         (key, bytes) -> allWork.add(new GroupEstimate.TierWork(key.get(0), key.get(1), bytes)));
     return new CompactionResult(
-        before, after, bytesByTier, allWork, skipped, snapshotIds, List.copyOf(warnings));
+        before,
+        after,
+        bytesByTier,
+        allWork,
+        skipped,
+        snapshotIds,
+        List.copyOf(warnings),
+        failures,
+        removedDeleteFiles);
   }
 }

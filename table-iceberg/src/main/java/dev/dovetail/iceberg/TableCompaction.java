@@ -4,47 +4,66 @@ import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.WriteOptions;
+import dev.dovetail.engine.filter.Condition;
+import dev.dovetail.iceberg.internal.FilePlan;
 import dev.dovetail.iceberg.internal.FilePlanner;
-import dev.dovetail.iceberg.internal.GroupOutcome;
+import dev.dovetail.iceberg.internal.FileSelection;
+import dev.dovetail.iceberg.internal.Filters;
 import dev.dovetail.iceberg.internal.GroupRewriter;
 import dev.dovetail.iceberg.internal.GroupRunner;
-import dev.dovetail.iceberg.internal.RewriteCommit;
 import dev.dovetail.iceberg.internal.RewriteOptions;
+import dev.dovetail.iceberg.internal.RewriteRun;
 import dev.dovetail.iceberg.internal.RewriteSpec;
+import dev.dovetail.iceberg.internal.TableState;
 import dev.dovetail.iceberg.internal.WriteProperties;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.iceberg.BaseMetadataTable;
 import org.apache.iceberg.HasTableOperations;
-import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.actions.RewriteFileGroup;
 import org.apache.iceberg.exceptions.NotFoundException;
-import org.apache.iceberg.util.DataFileSet;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bin-packs the data files of an Iceberg table, as {@code rewrite_data_files} does, in one commit.
+ * Compacts the data files of an Iceberg table, as {@code rewrite_data_files} does.
  *
  * <pre>{@code
  * CompactionResult result = TableCompaction.builder(table).build().plan().execute();
  * }</pre>
  *
  * Wrong options are an {@link IllegalArgumentException}. After an {@link IOException} the table is
- * as it was, unless it is a {@link CommitUnknownException}.
+ * as it was, unless it is a {@link CommitUnknownException} or a {@link PartialCommitException}. A
+ * run that could commit only some of its groups lists the others in {@link
+ * CompactionResult#failures}.
  */
 public final class TableCompaction {
   private final Table table;
   private final Consumer<WriteOptions.Builder> overrides;
   private final EngineOptions engineOptions;
   private final Map<String, String> options;
+  private final Map<String, String> snapshotProperties;
+  private final List<Expression> filters;
+  private final List<Condition> conditions;
+  private final boolean caseSensitive;
+  private final String branch;
+  private final FileSelection.Factory selection;
+  private final GroupRunner.Factory runners;
   private final boolean verify;
 
   private TableCompaction(Builder builder) {
@@ -52,20 +71,30 @@ public final class TableCompaction {
     overrides = builder.overrides;
     engineOptions = builder.engineOptions;
     options = Map.copyOf(builder.options);
+    snapshotProperties = Map.copyOf(builder.snapshotProperties);
+    filters = List.copyOf(builder.filters);
+    conditions = List.copyOf(builder.conditions);
+    caseSensitive = builder.caseSensitive;
+    branch = builder.branch;
+    selection = builder.selection;
+    EngineOptions engine = builder.engineOptions;
+    runners =
+        Objects.requireNonNullElse(
+            builder.runners, (target, spec, groups) -> new GroupRewriter(target, spec, engine));
     verify = builder.verify;
   }
 
   public static Builder builder(Table table) {
-    if (table instanceof BaseMetadataTable
-        || (table instanceof HasTableOperations stored
-            && stored.operations() instanceof StaticTableOperations)) {
+    if (!(table instanceof HasTableOperations stored)
+        || table instanceof BaseMetadataTable
+        || stored.operations() instanceof StaticTableOperations) {
       throw new IllegalArgumentException(
           table.name() + " is a read-only view of a table's metadata; name the table itself");
     }
     return new Builder(table);
   }
 
-  /** Picks and groups the files of the current snapshot. It reads manifests, but no data file. */
+  /** Picks and groups the files of the branch's head. It reads manifests, but no data file. */
   public Plan plan() throws IOException {
     try {
       return new Plan();
@@ -76,50 +105,61 @@ public final class TableCompaction {
 
   /** The files that one snapshot offers for rewriting. Execute it at most once. */
   public final class Plan {
-    private final List<RewriteFileGroup> groups = new ArrayList<>();
-    private final CompactionResult leftAlone;
-    private final @Nullable RewriteCommit commit;
+    private final RewriteOptions parsed = new RewriteOptions(options);
+    private final FilePlan files;
     private final RewriteSpec spec;
     private final AtomicBoolean executed = new AtomicBoolean();
 
     private Plan() throws IOException {
-      Snapshot start = table.currentSnapshot();
-      RewriteOptions parsed = new RewriteOptions(options);
+      TableState start = TableState.of(table, branch).requireBranch();
+      Schema schema = start.metadata().schema();
       WriteOptions write =
           new WriteProperties(table.properties()).fileOptions(parsed.targetFileSize(), overrides);
-      FilePlanner planner = new FilePlanner(table, start, parsed, write.targetFileSize());
-      if (start == null) {
-        commit = null;
-      } else {
-        commit = new RewriteCommit(table, start, parsed.useStartingSequenceNumber());
-        groups.addAll(planner.groups());
-      }
+      files = FilePlanner.plan(start, filter(schema), parsed, write.targetFileSize(), selection);
       spec =
           new RewriteSpec(
-              table.schema(),
-              table.spec().specId(),
+              schema,
+              files.goal().specId(),
               write,
-              planner.goal(),
-              commit == null ? "" : commit.operationId(),
+              files.goal(),
+              UUID.randomUUID().toString(),
               verify);
-      leftAlone = CompactionResult.skipping(planner.skipped());
+    }
+
+    private Expression filter(Schema schema) {
+      return Stream.concat(
+              filters.stream().map(filter -> Filters.respell(filter, schema, caseSensitive)),
+              conditions.stream().map(condition -> Filters.bind(condition, schema, caseSensitive)))
+          .reduce(Expressions.alwaysTrue(), Expressions::and);
+    }
+
+    /** The groups, in the order in which they start. */
+    public List<RewriteFileGroup> groups() {
+      return Collections.unmodifiableList(files.groups());
+    }
+
+    /** The files that the strategy picked, but whose manifest entries rule a rewrite out. */
+    public List<CompactionResult.Skipped> skipped() {
+      return Collections.unmodifiableList(files.skipped());
     }
 
     public long inputBytes() {
-      return groups.stream().mapToLong(RewriteFileGroup::inputFilesSizeInBytes).sum();
+      return files.groups().stream().mapToLong(RewriteFileGroup::inputFilesSizeInBytes).sum();
     }
 
     /** What {@link #execute} would do, going by the files' footers. Nothing is written. */
     public CompactionResult estimate() throws IOException {
-      List<CompactionResult> parts = new ArrayList<>(List.of(leftAlone));
-      if (!groups.isEmpty()) {
-        try (GroupRewriter rewriter = new GroupRewriter(table, spec, engineOptions)) {
-          for (RewriteFileGroup group : groups) {
-            parts.add(rewriter.estimate(group.fileScanTasks()));
-          }
-        }
-      }
-      return CompactionResult.sum(parts);
+      return newRun().estimate();
+    }
+
+    /** Why each data file of the branch is or is not picked, going by the manifests. */
+    public List<FileDecision> explain() throws IOException {
+      return explain(CompactionResult.NOTHING);
+    }
+
+    /** The same, with what an {@link #estimate} found in the footers. */
+    public List<FileDecision> explain(CompactionResult estimate) throws IOException {
+      return files.explain(estimate.skipped());
     }
 
     public CompactionResult execute() throws IOException {
@@ -132,43 +172,15 @@ public final class TableCompaction {
      * @throws IllegalStateException if this plan was executed before, with whatever outcome
      */
     public CompactionResult execute(ProgressListener progress) throws IOException {
-      // A second run would pick the first one's file names, which a snapshot may now hold.
+      // A second run would take the first one's snapshots for its own.
       if (executed.getAndSet(true)) {
         throw new IllegalStateException("this plan has been executed; make a new one with plan()");
       }
-      List<CompactionResult> parts = new ArrayList<>(List.of(leftAlone));
-      List<RewriteFileGroup> replacements = new ArrayList<>();
-      if (!groups.isEmpty()) {
-        try (GroupRunner runner = new GroupRewriter(table, spec, engineOptions)) {
-          for (RewriteFileGroup group : groups) {
-            GroupOutcome outcome = runner.rewrite(group.fileScanTasks(), progress);
-            parts.add(outcome.result());
-            if (!outcome.replaced().isEmpty()) {
-              replacements.add(replacement(group, outcome));
-            }
-          }
-        } catch (IOException | RuntimeException failure) {
-          replacements.forEach(
-              group -> group.addedFiles().forEach(file -> table.io().deleteFile(file.location())));
-          throw failure;
-        }
-      }
-      CompactionResult result = CompactionResult.sum(parts);
-      return commit == null || replacements.isEmpty()
-          ? result
-          : result.withSnapshotIds(commit.apply(replacements));
+      return newRun().execute(runners, progress);
     }
 
-    private static RewriteFileGroup replacement(RewriteFileGroup group, GroupOutcome outcome) {
-      DataFileSet replaced = DataFileSet.of(outcome.replaced());
-      RewriteFileGroup replacement =
-          FilePlanner.withTasks(
-              group,
-              group.fileScanTasks().stream()
-                  .filter(task -> replaced.contains(task.file()))
-                  .toList());
-      replacement.setOutputFiles(DataFileSet.of(outcome.added()));
-      return replacement;
+    private RewriteRun newRun() {
+      return new RewriteRun(files, spec, parsed, engineOptions, snapshotProperties);
     }
   }
 
@@ -176,12 +188,52 @@ public final class TableCompaction {
   public static final class Builder {
     private final Table table;
     private final Map<String, String> options = new HashMap<>();
+    private final Map<String, String> snapshotProperties = new HashMap<>();
+    private final List<Expression> filters = new ArrayList<>();
+    private final List<Condition> conditions = new ArrayList<>();
     private Consumer<WriteOptions.Builder> overrides = unchanged -> {};
     private EngineOptions engineOptions = EngineOptions.defaults();
+    private boolean caseSensitive;
+    private String branch = SnapshotRef.MAIN_BRANCH;
+    private FileSelection.Factory selection = (bySize, given) -> bySize;
+    private GroupRunner.@Nullable Factory runners;
     private boolean verify;
 
     private Builder(Table table) {
       this.table = table;
+    }
+
+    /**
+     * Keeps the run to the files that may hold a matching row. Those files are rewritten whole.
+     * Several filters must all match.
+     */
+    public Builder filter(Expression filter) {
+      filters.add(filter);
+      return this;
+    }
+
+    /** A {@link #filter} in SQL, such as {@code day >= '2024-03-01' AND kind IN ('a', 'b')}. */
+    public Builder where(String predicate) {
+      conditions.add(Condition.parse(predicate));
+      return this;
+    }
+
+    /** Whether filters must spell columns in their exact case. By default they need not. */
+    public Builder caseSensitive(boolean on) {
+      caseSensitive = on;
+      return this;
+    }
+
+    /** The branch to compact, which must exist. The default is {@code main}. */
+    public Builder branch(String name) {
+      branch = name;
+      return this;
+    }
+
+    /** An entry for the summary of each snapshot that the run makes. */
+    public Builder snapshotProperty(String key, String value) {
+      snapshotProperties.put(key, value);
+      return this;
     }
 
     /** Changes the options that the table's write properties give, for this run alone. */
@@ -209,6 +261,18 @@ public final class TableCompaction {
     /** Whether Iceberg's own reader compares the new files with the old before the commit. */
     public Builder verify(boolean on) {
       verify = on;
+      return this;
+    }
+
+    /** For Dovetail's own modules: another way to choose the files. */
+    public Builder selection(FileSelection.Factory factory) {
+      selection = factory;
+      return this;
+    }
+
+    /** For Dovetail's own modules: another place to rewrite the groups than this JVM. */
+    public Builder runner(GroupRunner.Factory factory) {
+      runners = factory;
       return this;
     }
 

@@ -2,9 +2,7 @@ package dev.dovetail.iceberg;
 
 import static dev.dovetail.iceberg.Fixtures.SIMPLE;
 import static dev.dovetail.iceberg.Fixtures.appendFiles;
-import static dev.dovetail.iceberg.Fixtures.compact;
 import static dev.dovetail.iceberg.Fixtures.deleteEqual;
-import static dev.dovetail.iceberg.Fixtures.deletePosition;
 import static dev.dovetail.iceberg.Fixtures.files;
 import static dev.dovetail.iceberg.Fixtures.parquetOnDisk;
 import static dev.dovetail.iceberg.Fixtures.rows;
@@ -21,7 +19,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
@@ -67,35 +64,17 @@ class CommitTest {
     assertThat(rows(table)).hasSize(49).isEqualTo(expected);
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"position delete", "file delete", "compaction", "upgrade", "expiry"})
-  void aConflictCommitsNothingAndLeavesNoFile(String change) throws IOException {
+  @Test
+  void anUpgradeToVersion3CommitsNothingAndLeavesNoFile() throws IOException {
     TableCompaction.Plan plan = plan(table);
-    DataFile first = files(otherWriter).get(0);
-    switch (change) {
-      case "position delete" -> deletePosition(otherWriter, first, 1);
-      case "file delete" -> otherWriter.newDelete().deleteFile(first).commit();
-      case "compaction" -> compact(otherWriter);
-      case "upgrade" -> otherWriter.updateProperties().set("format-version", "3").commit();
-      default -> {
-        appendFiles(otherWriter, 50, 1, 10);
-        otherWriter
-            .expireSnapshots()
-            .expireSnapshotId(table.currentSnapshot().snapshotId())
-            .commit();
-      }
-    }
-    List<String> expected = rows(otherWriter);
-    List<Path> onDisk = parquetOnDisk(folder);
+    otherWriter.updateProperties().set("format-version", "3").commit();
 
     assertThatIOException()
         .isThrownBy(plan::execute)
-        .withMessageContaining("nothing was committed");
+        .withMessageContainingAll("nothing was committed", "version 3");
 
-    assertThat(rows(table)).isEqualTo(expected);
-    assertThat(table.currentSnapshot().snapshotId())
-        .isEqualTo(otherWriter.currentSnapshot().snapshotId());
-    assertThat(parquetOnDisk(folder)).isEqualTo(onDisk);
+    assertThat(table.snapshots()).hasSize(1);
+    assertThat(parquetOnDisk(folder)).hasSize(5);
   }
 
   @ParameterizedTest

@@ -24,7 +24,7 @@ public final class Tasks {
   private Tasks() {}
 
   /** Threads start only when there is work for them. */
-  static ExecutorService newPool(String name, int threads) {
+  public static ExecutorService newPool(String name, int threads) {
     AtomicInteger count = new AtomicInteger();
     return new ThreadPoolExecutor(
         threads,
@@ -52,7 +52,7 @@ public final class Tasks {
   }
 
   /** Waits for a result, and throws what the work threw. */
-  static <T> T await(Future<T> future) throws IOException {
+  public static <T> T await(Future<T> future) throws IOException {
     try {
       return future.get();
     } catch (InterruptedException e) {
@@ -76,12 +76,12 @@ public final class Tasks {
     future.handle((result, failure) -> true).join();
   }
 
-  static InterruptedIOException interrupted() {
+  public static InterruptedIOException interrupted() {
     Thread.currentThread().interrupt();
     return new InterruptedIOException("interrupted");
   }
 
-  static void awaitEnd(ExecutorService pool) {
+  public static void awaitEnd(ExecutorService pool) {
     boolean interrupted = Thread.interrupted();
     while (!pool.isTerminated()) {
       try {

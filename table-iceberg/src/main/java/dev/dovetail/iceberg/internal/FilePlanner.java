@@ -1,8 +1,10 @@
 package dev.dovetail.iceberg.internal;
 
 import dev.dovetail.engine.CompactionResult;
+import dev.dovetail.iceberg.FileDecision;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,21 +14,20 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.actions.BinPackRewriteFilePlanner;
+import org.apache.iceberg.PartitionData;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.actions.RewriteFileGroup;
-import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
-import org.jspecify.annotations.Nullable;
+import org.apache.iceberg.util.StructLikeMap;
 
-/**
- * Iceberg's bin-pack planner, kept away from the files whose manifest entries rule a rewrite out.
- */
-public final class FilePlanner extends BinPackRewriteFilePlanner {
+/** Has a strategy pick among a snapshot's files, and takes out those that cannot be rewritten. */
+public final class FilePlanner {
+  static final String LISTED_TWICE = "the table lists it more than once";
+
   /** Rows that arrived together stay together, and every run packs the same way. */
   private static final Comparator<FileScanTask> OLDEST_FIRST =
       Comparator.comparing(
@@ -34,105 +35,148 @@ public final class FilePlanner extends BinPackRewriteFilePlanner {
           Comparator.comparing(DataFile::dataSequenceNumber, Comparator.nullsFirst(Long::compare))
               .thenComparing(DataFile::location));
 
-  private final Eligibility eligibility;
+  private final TableState start;
+  private final Expression filter;
+  private final RewriteOptions options;
+  private final BinPacking bySize;
+  private final FileSelection selection;
   private final SizeGoal goal;
-  private final List<CompactionResult.Skipped> skipped = new ArrayList<>();
-  private final Set<String> listed = new HashSet<>();
+  private final Eligibility eligibility;
   private final Set<String> listedTwice = new HashSet<>();
+  private final Map<String, FileDecision> decisions = new HashMap<>();
+  private final List<CompactionResult.Skipped> skipped = new ArrayList<>();
+  private final List<RewriteFileGroup> groups = new ArrayList<>();
+  private int pickedFiles;
 
-  public FilePlanner(
-      Table table, @Nullable Snapshot start, RewriteOptions options, long targetFileSize) {
-    super(
-        withNanCounts(table),
-        Expressions.alwaysTrue(),
-        start == null ? null : start.snapshotId(),
-        true);
-    options.requireKnown(validOptions());
-    eligibility = new Eligibility(table);
-    goal = options.goal(targetFileSize);
-    Map<String, String> values = new HashMap<>(options.values());
-    values.put(TARGET_FILE_SIZE_BYTES, Long.toString(targetFileSize));
-    try {
-      init(values);
-    } catch (NumberFormatException e) {
-      throw new IllegalArgumentException(
-          "one of the options " + options.values() + " must be a number: " + e.getMessage(), e);
-    }
+  private FilePlanner(
+      TableState start,
+      Expression filter,
+      RewriteOptions options,
+      long targetFileSize,
+      FileSelection.Factory strategy) {
+    this.start = start;
+    this.filter = filter;
+    this.options = options;
+    bySize = new BinPacking(start.table(), options, targetFileSize);
+    selection = strategy.create(bySize, options);
+    options.check(selection.optionKeys());
+    goal = bySize.goal(selection.alwaysGains());
+    eligibility = new Eligibility(start.table());
   }
 
-  /** The planner's own scan drops all column metrics. */
-  private static Table withNanCounts(Table table) {
-    List<String> floats = new ArrayList<>();
-    for (Types.NestedField field : TypeUtil.indexById(table.schema().asStruct()).values()) {
+  /** Reads manifests, but no data file. */
+  public static FilePlan plan(
+      TableState start,
+      Expression filter,
+      RewriteOptions options,
+      long targetFileSize,
+      FileSelection.Factory strategy)
+      throws IOException {
+    return new FilePlanner(start, filter, options, targetFileSize, strategy).plan();
+  }
+
+  private FilePlan plan() throws IOException {
+    Set<Integer> measured = new HashSet<>(selection.measuredFields());
+    // Without a manifest's NaN count, the engine has to decode the column to count.
+    for (Types.NestedField field :
+        TypeUtil.indexById(start.metadata().schema().asStruct()).values()) {
       if (field.type().typeId() == Type.TypeID.FLOAT
           || field.type().typeId() == Type.TypeID.DOUBLE) {
-        floats.add(table.schema().findColumnName(field.fieldId()));
+        measured.add(field.fieldId());
       }
     }
-    return floats.isEmpty()
-        ? table
-        : TableOverride.of(table, "newScan", () -> table.newScan().includeColumnStats(floats));
+    partitions(measured).forEach(this::plan);
+    groups.sort(RewriteFileGroup.comparator(options.jobOrder()));
+    return new FilePlan(start, filter, measured, goal, groups, skipped, decisions);
   }
 
-  public List<RewriteFileGroup> groups() throws IOException {
-    List<RewriteFileGroup> groups = new ArrayList<>();
-    try (CloseableIterable<RewriteFileGroup> planned = plan().groups()) {
-      for (RewriteFileGroup group : planned) {
-        List<FileScanTask> tasks = new ArrayList<>();
-        for (FileScanTask task : group.fileScanTasks()) {
-          // A commit removes every entry with a path, even one whose rows were not rewritten.
-          if (listedTwice.contains(task.file().location())) {
-            skip(task, "the table lists it more than once");
-          } else {
-            tasks.add(task);
+  /** As in Iceberg, the files of all other specs count as one partition, whose values are null. */
+  private Map<StructLike, List<FileScanTask>> partitions(Set<Integer> measured) throws IOException {
+    PartitionSpec spec = start.metadata().spec();
+    StructLike otherSpecs = new PartitionData(spec.partitionType());
+    Map<StructLike, List<FileScanTask>> partitions = StructLikeMap.create(spec.partitionType());
+    Set<String> listed = new HashSet<>();
+    start.scan(
+        filter,
+        measured,
+        task -> {
+          DataFile file = task.file();
+          if (!listed.add(file.location())) {
+            listedTwice.add(file.location());
           }
-        }
-        if (!tasks.isEmpty()) {
-          groups.add(withTasks(group, tasks));
+          partitions
+              .computeIfAbsent(
+                  file.specId() == spec.specId() ? file.partition() : otherSpecs,
+                  key -> new ArrayList<>())
+              .add(task);
+        });
+    return partitions;
+  }
+
+  private void plan(StructLike partition, List<FileScanTask> files) {
+    files.sort(OLDEST_FIRST);
+    int earlierGroups = groups.size();
+    for (List<FileScanTask> chosen : selection.groups(files, this::leave)) {
+      for (List<FileScanTask> group : apart(eligible(withinLimit(chosen)))) {
+        if (goal.mayBeImproved(group)) {
+          int index = groups.size() + 1;
+          groups.add(bySize.describe(group, partition, index, index - earlierGroups));
+          group.forEach(this::pick);
+        } else {
+          group.forEach(task -> leave(task, "rewriting it would not improve the table"));
         }
       }
     }
-    return groups;
   }
 
-  /** The files that {@link #groups} would have picked but had to leave out. */
-  public List<CompactionResult.Skipped> skipped() {
-    return List.copyOf(skipped);
+  private List<FileScanTask> withinLimit(List<FileScanTask> group) {
+    int taken = Math.min(group.size(), options.maxFilesToRewrite() - pickedFiles);
+    pickedFiles += taken;
+    group
+        .subList(taken, group.size())
+        .forEach(task -> leave(task, "max-files-to-rewrite is reached"));
+    return group.subList(0, taken);
   }
 
-  public SizeGoal goal() {
-    return goal;
-  }
-
-  @Override
-  protected Iterable<List<FileScanTask>> planFileGroups(Iterable<FileScanTask> partition) {
+  private List<FileScanTask> eligible(List<FileScanTask> group) {
     List<FileScanTask> eligible = new ArrayList<>();
-    for (FileScanTask task : partition) {
-      if (!listed.add(task.file().location())) {
-        listedTwice.add(task.file().location());
-      }
-      Optional<String> obstacle = eligibility.obstacle(task);
+    for (FileScanTask task : group) {
+      // A commit removes every entry with a path, even one whose rows were not rewritten.
+      Optional<String> obstacle =
+          listedTwice.contains(task.file().location())
+              ? Optional.of(LISTED_TWICE)
+              : eligibility.obstacle(task);
       if (obstacle.isEmpty()) {
         eligible.add(task);
-      } else if (goal.rewriteAll() || filterFiles(List.of(task)).iterator().hasNext()) {
-        skip(task, obstacle.get());
+      } else {
+        leave(task, obstacle.get());
+        skipped.add(new CompactionResult.Skipped(task.file().location(), obstacle.get()));
       }
     }
-    eligible.sort(OLDEST_FIRST);
-    return super.planFileGroups(eligible);
+    return eligible;
   }
 
-  private void skip(FileScanTask task, String reason) {
-    skipped.add(new CompactionResult.Skipped(task.file().location(), reason));
+  /** Files that stay in an older spec can only merge within its partitions. */
+  private Collection<List<FileScanTask>> apart(List<FileScanTask> group) {
+    if (group.stream().anyMatch(task -> task.file().specId() != goal.specId())) {
+      return List.of(group);
+    }
+    Map<StructLike, List<FileScanTask>> partitions =
+        StructLikeMap.create(start.metadata().spec(goal.specId()).partitionType());
+    for (FileScanTask task : group) {
+      partitions.computeIfAbsent(task.file().partition(), key -> new ArrayList<>()).add(task);
+    }
+    return partitions.values();
   }
 
-  public static RewriteFileGroup withTasks(RewriteFileGroup group, List<FileScanTask> tasks) {
-    return new RewriteFileGroup(
-        group.info(),
-        tasks,
-        group.outputSpecId(),
-        group.maxOutputFileSize(),
-        group.inputSplitSize(),
-        group.expectedOutputFiles());
+  private void leave(FileScanTask task, String reason) {
+    String location = task.file().location();
+    decisions.put(location, new FileDecision(location, task.length(), false, reason));
+  }
+
+  private void pick(FileScanTask task) {
+    decisions.computeIfPresent(
+        task.file().location(),
+        (location, chosen) -> new FileDecision(location, chosen.bytes(), true, chosen.reason()));
   }
 }

@@ -54,7 +54,8 @@ public final class GroupRewriter implements GroupRunner {
 
   /** What {@link #rewrite} would do, going by the files' footers. */
   public CompactionResult estimate(List<FileScanTask> files) throws IOException {
-    GroupEstimate estimate = engine.estimate(new Opened(files).files);
+    Opened opened = new Opened(files);
+    GroupEstimate estimate = engine.estimate(opened.files);
     List<Long> sizes = new ArrayList<>();
     long left = estimate.outputBytes();
     for (long count = estimate.outputFiles(); count > 0; count--) {
@@ -63,7 +64,7 @@ public final class GroupRewriter implements GroupRunner {
       left -= size;
     }
     CompactionResult result = CompactionResult.of(estimate);
-    return improves(estimate.rewritten(), sizes)
+    return opened.improves(estimate.rewritten(), sizes)
         ? result
         : withoutGain(result, estimate.rewritten());
   }
@@ -80,10 +81,6 @@ public final class GroupRewriter implements GroupRunner {
   @Override
   public void close() {
     engine.close();
-  }
-
-  private boolean improves(List<SourceFile> inputs, List<Long> outputSizes) {
-    return spec.goal().isImprovedBy(inputs.stream().map(SourceFile::length).toList(), outputSizes);
   }
 
   private static CompactionResult withoutGain(CompactionResult discarded, List<SourceFile> inputs) {
@@ -110,6 +107,13 @@ public final class GroupRewriter implements GroupRunner {
       files =
           new FileGroup(
               inputs, spec.options(), new TablePolicy(shape, tasks), index -> newOutput());
+    }
+
+    boolean improves(List<SourceFile> inputs, List<Long> outputSizes) {
+      return spec.goal()
+          .isImprovedBy(
+              inputs.stream().map(file -> Objects.requireNonNull(tasks.get(file.name()))).toList(),
+              outputSizes);
     }
 
     private TargetFile newOutput() {

@@ -1,120 +1,134 @@
 package dev.dovetail.iceberg.internal;
 
-import dev.dovetail.format.Version;
+import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.iceberg.CommitUnknownException;
 import java.io.IOException;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.actions.RewriteDataFilesCommitManager;
-import org.apache.iceberg.actions.RewriteFileGroup;
-import org.apache.iceberg.exceptions.CleanableFailure;
+import org.apache.iceberg.actions.RemoveDanglingDeleteFilesAction;
 import org.apache.iceberg.exceptions.ValidationException;
 
-/** Swaps rewritten files for their replacements in one snapshot, and tells the truth about it. */
-public final class RewriteCommit {
-  /** The snapshot property by which the commit is recognised. New files have it in their names. */
-  private static final String OPERATION_ID = "dovetail.operation-id";
-
+/** The commits of a rewrite, each checked against the very snapshot that it follows. */
+final class RewriteCommit {
   private final Table table;
-  private final long startId;
-  private final String operationId = UUID.randomUUID().toString();
-  private final RewriteDataFilesCommitManager commits;
+  private final TableState start;
+  private final boolean useStartingSequenceNumber;
+  private final TrackedCommits commits;
+  private final Conflicts conflicts;
 
-  public RewriteCommit(Table table, Snapshot start, boolean useStartingSequenceNumber) {
-    this.table = table;
-    this.startId = start.snapshotId();
-    this.commits =
-        new RewriteDataFilesCommitManager(
-            PromptCommits.of(table),
-            startId,
-            useStartingSequenceNumber,
-            Map.of(OPERATION_ID, operationId, "dovetail.version", Version.NUMBER));
+  RewriteCommit(FilePlan plan, RewriteOptions options, TrackedCommits commits) {
+    this.table = plan.start().table();
+    this.start = plan.start();
+    this.useStartingSequenceNumber = options.useStartingSequenceNumber();
+    this.commits = commits;
+    this.conflicts = new Conflicts(plan, options, commits);
   }
 
-  public String operationId() {
-    return operationId;
+  Conflicts conflicts() {
+    return conflicts;
   }
 
-  /** Returns the new snapshot's id, unless the catalog went away just after it took the commit. */
-  public List<Long> apply(List<RewriteFileGroup> groups) throws IOException {
-    try {
-      requireStillValid();
-    } catch (RuntimeException e) {
-      throw abort(groups, e);
-    }
-    try {
-      commits.commitFileGroups(new LinkedHashSet<>(groups));
-    } catch (RuntimeException e) {
-      if (e instanceof CleanableFailure) {
-        throw abort(groups, e);
-      }
-      List<Long> landed = findSnapshot();
-      if (landed.isEmpty()) {
-        throw unknown(groups, e);
-      }
-      return landed;
-    }
-    return findSnapshot();
-  }
-
-  /** Iceberg validates files and deletes, but would not mind an upgrade of the format meanwhile. */
-  private void requireStillValid() {
-    table.refresh();
-    ValidationException.check(
-        table.snapshot(startId) != null, "the snapshot %s has expired", startId);
-    Optional<String> obstacle = Eligibility.obstacle(table);
-    ValidationException.check(obstacle.isEmpty(), "%s", obstacle.orElse(""));
-  }
-
-  private List<Long> findSnapshot() {
+  /** The table as it is now, if the run's files still suit it. */
+  TableState refresh() throws CommitRejectedException {
     try {
       table.refresh();
-      for (Snapshot snapshot : table.snapshots()) {
-        if (snapshot.summary() != null
-            && operationId.equals(snapshot.summary().get(OPERATION_ID))) {
-          return List.of(snapshot.snapshotId());
-        }
-      }
-      return List.of();
+      return requireUsable(TableState.of(table, start.branch()));
     } catch (RuntimeException e) {
-      // The commit's own outcome stands: a failed look must not turn it into "nothing changed".
-      return List.of();
+      throw new CommitRejectedException(TrackedCommits.firstLine(e), e);
     }
   }
 
-  private IOException abort(List<RewriteFileGroup> groups, RuntimeException cause) {
-    groups.forEach(commits::abortFileGroup);
-    return new IOException(
-        table.name()
-            + ": nothing was committed, so run the compaction again: "
-            + cause.getMessage(),
-        cause);
+  /** Iceberg would create a branch that has been dropped, and would not mind an upgrade. */
+  private TableState requireUsable(TableState now) {
+    ValidationException.check(now.head() != null, "the branch %s is gone", start.branch());
+    int version = now.metadata().formatVersion();
+    ValidationException.check(
+        version < 3 || version == start.metadata().formatVersion(),
+        "the table went to format version %s",
+        version);
+    Optional<String> obstacle = Eligibility.obstacle(table);
+    ValidationException.check(obstacle.isEmpty(), "%s", obstacle.orElse(""));
+    return now;
   }
 
-  private IOException unknown(List<RewriteFileGroup> groups, RuntimeException cause) {
-    List<String> kept =
-        groups.stream()
-            .flatMap(group -> group.addedFiles().stream())
-            .map(DataFile::location)
-            .toList();
-    String reason = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
-    return new CommitUnknownException(
-        table.name()
-            + ": the commit may or may not have landed: "
-            + reason
-            + ". The new files, such as "
-            + kept.stream().findFirst().orElse("none")
-            + ", were kept. They are in use if a snapshot has "
-            + OPERATION_ID
-            + "="
-            + operationId,
-        kept,
-        cause);
+  /**
+   * The groups that can share a snapshot, whose files all get one sequence number: the oldest
+   * group's. Meeting an equality delete a second time does most newer groups no harm.
+   */
+  List<Replacement> next(List<Replacement> waiting) {
+    long oldest = sequenceNumber(waiting);
+    return waiting.stream()
+        .filter(
+            group ->
+                group.start().sequenceNumber() == oldest
+                    || !conflicts.dependsOnSequenceNumber(group))
+        .toList();
+  }
+
+  private static long sequenceNumber(List<Replacement> groups) {
+    return groups.stream().mapToLong(group -> group.start().sequenceNumber()).min().orElseThrow();
+  }
+
+  /** Swaps the files of groups that have no conflict in the checked state. */
+  CompactionResult apply(List<Replacement> groups, TableState checked)
+      throws CommitRejectedException, CommitUnknownException {
+    RewriteFiles rewrite =
+        PromptCommits.of(table)
+            .newRewrite()
+            .toBranch(start.branch())
+            .validateFromSnapshot(Objects.requireNonNull(checked.head()).snapshotId())
+            .validateWith(ancestry -> requireNoConflict(groups));
+    if (useStartingSequenceNumber) {
+      rewrite.dataSequenceNumber(sequenceNumber(groups));
+    }
+    List<String> newFiles = new ArrayList<>();
+    List<CompactionResult> results = new ArrayList<>();
+    for (Replacement group : groups) {
+      group.inputs().forEach(task -> rewrite.deleteFile(task.file()));
+      group.deletionVectors().forEach(rewrite::deleteFile);
+      for (DataFile output : group.outputs()) {
+        rewrite.addFile(output);
+        newFiles.add(output.location());
+      }
+      results.add(group.result().withRemovedDeleteFiles(group.deletionVectors().size()));
+    }
+    return CompactionResult.sum(results).withSnapshotIds(commits.commit(rewrite, newFiles));
+  }
+
+  /** Iceberg calls this before each of its attempts, having just refreshed the table. */
+  private boolean requireNoConflict(List<Replacement> groups) {
+    Collection<String> reasons;
+    try {
+      reasons =
+          conflicts.among(groups, requireUsable(TableState.of(table, start.branch()))).values();
+    } catch (IOException | RuntimeException e) {
+      throw new ValidationException(e, "%s", TrackedCommits.firstLine(e));
+    }
+    ValidationException.check(reasons.isEmpty(), "%s", reasons.stream().findFirst().orElse(""));
+    return true;
+  }
+
+  /** Iceberg looks at one snapshot for this, and commits only if the branch is still there. */
+  CompactionResult removeDanglingDeletes() throws CommitRejectedException, CommitUnknownException {
+
+    RemoveDanglingDeleteFilesAction action =
+        new RemoveDanglingDeleteFilesAction(OwnScans.table(PromptCommits.of(table)))
+            .toBranch(start.branch());
+    List<DeleteFile> removed = new ArrayList<>();
+    List<Long> snapshot =
+        commits.commit(
+            action::set,
+            () -> action.execute().removedDeleteFiles().forEach(removed::add),
+            List.of());
+    return CompactionResult.NOTHING
+        .withSnapshotIds(snapshot)
+        .withRemovedDeleteFiles(removed.size());
   }
 }

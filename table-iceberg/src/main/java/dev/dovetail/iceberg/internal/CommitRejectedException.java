@@ -1,0 +1,17 @@
+package dev.dovetail.iceberg.internal;
+
+import java.io.IOException;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.jspecify.annotations.Nullable;
+
+/** A commit surely did not land, so the files written for it may be removed. */
+public final class CommitRejectedException extends IOException {
+  public CommitRejectedException(String reason, @Nullable Throwable cause) {
+    super(reason, cause);
+  }
+
+  /** Whether Iceberg's validation found the table changed, so that a new plan may succeed. */
+  public boolean isConflict() {
+    return getCause() instanceof ValidationException;
+  }
+}
