@@ -2,9 +2,8 @@ package dev.dovetail.cli;
 
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.VerificationException;
+import dev.dovetail.iceberg.PartialCommitException;
 import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -15,7 +14,7 @@ import picocli.CommandLine.Option;
       "       dovetail compact --table TABLE [OPTION...]"
     },
     description = {
-      "Merges small Parquet files into large ones. Each folder is compacted on its own and keeps its relative path. The output appears only when it is complete. A table is compacted in one commit, and its write properties replace the defaults below.",
+      "Merges small Parquet files into large ones. Each folder is compacted on its own and keeps its relative path. The output appears only when it is complete. A table's files are swapped in one commit, and its write properties replace the defaults below.",
       ""
     },
     footerHeading = "%nExamples:%n",
@@ -29,14 +28,7 @@ final class CompactCommand extends Subcommand {
   @Mixin private final FolderOptions folders = new FolderOptions();
   @Mixin private final CatalogOptions catalog = new CatalogOptions();
   @Mixin private final RewriteOptions rewrite = new RewriteOptions();
-
-  @Option(
-      names = "--option",
-      order = 23,
-      paramLabel = "KEY=VALUE",
-      description =
-          "For a table, an option of rewrite_data_files, such as min-input-files=2. Repeat it for more.")
-  private Map<String, String> tableOptions = new LinkedHashMap<>();
+  @Mixin private final TableOptions tableOptions = new TableOptions();
 
   @Option(
       names = "--verify",
@@ -56,10 +48,9 @@ final class CompactCommand extends Subcommand {
   int run(Console console) throws IOException {
     long start = System.nanoTime();
     if (!catalog.isGiven()) {
-      if (!tableOptions.isEmpty()) {
-        throw new IllegalArgumentException("--option is for tables; add --table, or leave it out");
-      }
-      report(console, folders.plan(rewrite, verify), start, fields -> {});
+      tableOptions.requireAbsent();
+      Compaction compaction = folders.plan(rewrite, verify);
+      report(console, dryRun ? compaction.estimate() : execute(compaction, console), start);
       return ExitStatus.DONE;
     }
     if (folders.isGiven()) {
@@ -67,33 +58,67 @@ final class CompactCommand extends Subcommand {
           "a table is compacted where it is, under its own schema and properties; leave out PATH, -o, --drop-column, --bloom-filter and --merge-schemas");
     }
     try (TableAddress table = catalog.address(console)) {
-      Compaction compaction = PlannedTable.of(table, rewrite, tableOptions, verify);
+      PlannedTable planned = PlannedTable.of(table, rewrite, tableOptions, verify);
       table.announce(console, json);
-      CompactionResult result = report(console, compaction, start, table::write);
-      if (!json && result.before().files() == 0 && result.skipped().isEmpty()) {
-        console.line(
-            "To merge fewer small files, add --option min-input-files=2; to rewrite every file, as for a new codec, --option rewrite-all=true.");
-      }
-      return ExitStatus.DONE;
+      return dryRun
+          ? explain(console, planned, table, start)
+          : compact(console, planned, table, start);
     }
   }
 
-  private CompactionResult report(
-      Console console, Compaction compaction, long start, Console.JsonFields subject)
+  private int explain(Console console, PlannedTable planned, TableAddress table, long start)
       throws IOException {
-    CompactionResult result = dryRun ? compaction.estimate() : execute(compaction, console);
+    CompactionResult estimate = planned.estimate();
+    FileDecisions decisions = new FileDecisions(planned.plan().explain(estimate));
+    report(console, estimate, start, table::write, decisions::write);
+    if (!json) {
+      decisions.print(console, verbose);
+    }
+    return ExitStatus.DONE;
+  }
+
+  private int compact(Console console, PlannedTable planned, TableAddress table, long start)
+      throws IOException {
+    CompactionResult result;
+    try {
+      result = execute(planned, console);
+    } catch (PartialCommitException e) {
+      report(console, e.result(), start, table::write);
+      throw new CommandException(
+          ExitStatus.ofFailure(e.result()), String.valueOf(e.getMessage()), e);
+    }
+    report(console, result, start, table::write);
+    if (!result.failures().isEmpty()) {
+      console.error(
+          (result.snapshotIds().isEmpty()
+                  ? "nothing was committed: "
+                  : "only a part was committed: ")
+              + result.failures().get(0).reason());
+      return ExitStatus.ofFailure(result);
+    }
+    if (!json && result.equals(CompactionResult.NOTHING)) {
+      console.line(
+          "--dry-run says why. To merge fewer small files, add --option min-input-files=2; to rewrite every file, as for a new codec, --option rewrite-all=true.");
+    }
+    return ExitStatus.DONE;
+  }
+
+  private void report(
+      Console console, CompactionResult result, long start, Console.JsonFields... more)
+      throws IOException {
     CompactionReport report =
         new CompactionReport(result, dryRun, verify && !dryRun, (System.nanoTime() - start) / 1e9);
     if (json) {
       console.json(
           fields -> {
-            subject.write(fields);
-            report.write(fields);
+            for (Console.JsonFields part : more) {
+              part.write(fields);
+            }
+            report.write(fields, console);
           });
     } else {
       report.print(console, verbose);
     }
-    return result;
   }
 
   static CompactionResult execute(Compaction compaction, Console console) throws IOException {

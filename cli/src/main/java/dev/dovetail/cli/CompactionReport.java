@@ -17,15 +17,31 @@ record CompactionReport(CompactionResult result, boolean dryRun, boolean verifie
 
   void print(Console console, boolean verbose) {
     if (result.before().files() == 0) {
-      console.line("Nothing to compact.");
+      console.line(result.failures().isEmpty() ? "Nothing to compact." : "Nothing was compacted.");
     } else {
       printTotals(console);
       printTiers(console, verbose);
     }
     SkippedFiles.print(console, "Not rewritten", result.skipped(), verbose);
+    if (!result.failures().isEmpty()) {
+      console.heading("Failed: " + Text.count(result.failedFiles(), "file"));
+      console.list(
+          result.failures(),
+          verbose,
+          failure ->
+              Text.count(failure.files().size(), "file")
+                  + ": "
+                  + console.withoutSecrets(failure.reason()));
+    }
     if (!result.warnings().isEmpty()) {
       console.heading("Warnings");
       console.list(result.warnings(), verbose, warning -> warning);
+    }
+    if (result.removedDeleteFiles() > 0) {
+      console.line(
+          (dryRun ? "Would remove " : "Removed ")
+              + Text.count(result.removedDeleteFiles(), "delete file")
+              + " from the table.");
     }
     for (long id : result.snapshotIds()) {
       console.line("Committed snapshot " + id + ".");
@@ -101,7 +117,7 @@ record CompactionReport(CompactionResult result, boolean dryRun, boolean verifie
         .toList();
   }
 
-  void write(JsonGenerator json) throws IOException {
+  void write(JsonGenerator json, Console console) throws IOException {
     json.writeBooleanField("dry_run", dryRun);
     json.writeBooleanField("verified", verified);
     json.writeNumberField("seconds", Math.round(seconds * 1000) / 1000.0);
@@ -123,6 +139,15 @@ record CompactionReport(CompactionResult result, boolean dryRun, boolean verifie
     }
     json.writeEndArray();
     SkippedFiles.write(json, result.skipped());
+    Console.jsonArray(
+        json,
+        "failures",
+        result.failures(),
+        failure ->
+            fields -> {
+              fields.writeStringField("reason", console.withoutSecrets(failure.reason()));
+              Console.jsonStrings(fields, "files", failure.files());
+            });
     Console.jsonStrings(json, "warnings", result.warnings());
     if (dryRun) {
       Console.jsonArray(

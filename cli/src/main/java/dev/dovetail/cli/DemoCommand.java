@@ -88,7 +88,7 @@ final class DemoCommand extends Subcommand {
       console.json(
           fields -> {
             address.write(fields);
-            new CompactionReport(result, false, true, seconds).write(fields);
+            new CompactionReport(result, false, true, seconds).write(fields, console);
           });
     }
   }

@@ -6,22 +6,20 @@ import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.iceberg.CommitUnknownException;
 import dev.dovetail.iceberg.TableCompaction;
 import java.io.IOException;
-import java.util.Map;
 
 /** The planned compaction of an Iceberg table. */
 record PlannedTable(TableCompaction.Plan plan) implements Compaction {
-  static Compaction of(
-      TableAddress address, RewriteOptions rewrite, Map<String, String> options, boolean verify)
+  static PlannedTable of(
+      TableAddress address, RewriteOptions rewrite, TableOptions options, boolean verify)
       throws IOException {
     EngineOptions engine = rewrite.engine();
-    return new PlannedTable(
+    TableCompaction.Builder builder =
         TableCompaction.builder(address.load())
             .write(rewrite::applyTo)
             .engine(engine)
-            .options(options)
-            .verify(verify)
-            .build()
-            .plan());
+            .verify(verify);
+    options.applyTo(builder);
+    return new PlannedTable(builder.build().plan());
   }
 
   @Override
