@@ -56,13 +56,14 @@ class HarnessTest {
             "large-v2-zstd/(rowgroup|guest)",
             "smallest",
             "prefetch",
-            "shapes/.*/auto");
+            "shapes/.*/auto",
+            "deletes/(scattered|upsert)/auto");
 
     assertThat(status).as(errors.toString()).isZero();
     Results results = Results.read(output().resolve("results.json"));
     assertThat(results.pending()).isEmpty();
     assertThat(results.cells())
-        .hasSize(17)
+        .hasSize(19)
         .filteredOn(cell -> cell.status() != Status.PASSED)
         .singleElement()
         .satisfies(

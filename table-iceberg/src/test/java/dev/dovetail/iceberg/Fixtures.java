@@ -159,18 +159,21 @@ final class Fixtures {
     table.refresh();
     List<String> rows = new ArrayList<>();
     try (CloseableIterable<Record> records = IcebergGenerics.read(table).where(filter).build()) {
-      records.forEach(record -> rows.add(text(record)));
+      // With position deletes, the reader leaves a column of positions behind the table's.
+      int columns = table.schema().columns().size();
+      records.forEach(record -> rows.add(text(record, columns)));
     }
     Collections.sort(rows);
     return rows;
   }
 
+  private static String text(Record record, int fields) {
+    return IntStream.range(0, fields).mapToObj(i -> text(record.get(i))).toList().toString();
+  }
+
   private static String text(Object value) {
     if (value instanceof Record record) {
-      return IntStream.range(0, record.size())
-          .mapToObj(i -> text(record.get(i)))
-          .toList()
-          .toString();
+      return text(record, record.size());
     }
     if (value instanceof ByteBuffer buffer) {
       return text(ByteBuffers.toByteArray(buffer));

@@ -2,10 +2,7 @@ package dev.dovetail.iceberg;
 
 import static dev.dovetail.iceberg.Fixtures.SIMPLE;
 import static dev.dovetail.iceberg.Fixtures.append;
-import static dev.dovetail.iceberg.Fixtures.appendFiles;
 import static dev.dovetail.iceberg.Fixtures.compact;
-import static dev.dovetail.iceberg.Fixtures.deleteEqual;
-import static dev.dovetail.iceberg.Fixtures.deletePosition;
 import static dev.dovetail.iceberg.Fixtures.files;
 import static dev.dovetail.iceberg.Fixtures.newFile;
 import static dev.dovetail.iceberg.Fixtures.rows;
@@ -26,43 +23,12 @@ import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericFileWriterFactory;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.DataWriter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SkippedFilesTest {
   @TempDir Path folder;
-
-  @Test
-  void aFileWithPositionDeletesIsSkippedAndTheOthersMerge() throws IOException {
-    Table table = smallFiles(table(folder, SIMPLE));
-    DataFile hit = write(table, simpleRows(table, 50, 10));
-    append(table, List.of(hit));
-    deletePosition(table, hit, 3);
-
-    assertSkips(table, 1, "delete files");
-    assertThat(files(table)).hasSize(2);
-    assertThat(rows(table)).hasSize(59);
-  }
-
-  @Test
-  void aFileWithEqualityDeletesIsSkipped() throws IOException {
-    Table table = smallFiles(table(folder, SIMPLE));
-    deleteEqual(table, 12);
-
-    assertSkips(table, 1, "delete files");
-  }
-
-  @Test
-  void filesOfAnOlderSpecAreSkipped() throws IOException {
-    Table table = smallFiles(table(folder, SIMPLE));
-    table.updateSpec().addField(Expressions.truncate("id", 1000)).commit();
-    appendFiles(table, 50, 5, 10);
-
-    assertSkips(table, 5, "older partition spec");
-    assertThat(files(table)).hasSize(6);
-  }
 
   @Test
   void aTableOfAVersionAboveThreeIsLeftAlone() throws IOException {

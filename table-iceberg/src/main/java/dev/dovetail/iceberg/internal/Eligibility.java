@@ -15,13 +15,11 @@ import org.apache.iceberg.transforms.UnknownTransform;
  * What the table's metadata says against rewriting a file. {@link TablePolicy} reads the footer.
  */
 final class Eligibility {
-  private static final int NEWEST_FORMAT_VERSION = 2;
+  private static final int NEWEST_FORMAT_VERSION = 3;
 
-  private final int specId;
   private final Optional<String> tableObstacle;
 
   Eligibility(Table table) {
-    specId = table.spec().specId();
     tableObstacle = obstacle(table);
   }
 
@@ -57,9 +55,6 @@ final class Eligibility {
     if (file.keyMetadata() != null) {
       return Optional.of("it is encrypted");
     }
-    if (file.specId() != specId) {
-      return Optional.of("it was written under an older partition spec");
-    }
-    return task.deletes().isEmpty() ? Optional.empty() : Optional.of("delete files apply to it");
+    return Optional.empty();
   }
 }

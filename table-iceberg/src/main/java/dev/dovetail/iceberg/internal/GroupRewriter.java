@@ -6,41 +6,35 @@ import dev.dovetail.engine.FileGroup;
 import dev.dovetail.engine.GroupEstimate;
 import dev.dovetail.engine.GroupResult;
 import dev.dovetail.engine.ProgressListener;
+import dev.dovetail.engine.Reordering;
 import dev.dovetail.engine.RewriteEngine;
 import dev.dovetail.engine.WrittenFile;
+import dev.dovetail.engine.internal.OutputFiles;
 import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.io.TargetFile;
-import dev.dovetail.format.meta.RowGroup;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.IntFunction;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.OutputFileFactory;
 
 /** Takes groups of a table's files through an engine of its own, to their replacements. */
 public final class GroupRewriter implements GroupRunner {
   private static final String NO_GAIN = "rewriting it would not improve the file sizes";
 
-  private final FileIO io;
+  private final Table table;
   private final RewriteSpec spec;
   private final TableShape shape;
   private final OutputFileFactory outputNames;
   private final RewriteEngine engine;
 
   public GroupRewriter(Table table, RewriteSpec spec, EngineOptions options) {
-    this.io = table.io();
+    this.table = table;
     this.spec = spec;
     this.shape = new TableShape(table, spec);
     // Another rewriter may work for the same run, as on a retried task.
@@ -52,30 +46,44 @@ public final class GroupRewriter implements GroupRunner {
     this.engine = RewriteEngine.start(options);
   }
 
-  /** What {@link #rewrite} would do, going by the files' footers. */
+  /** What {@link #rewrite} would do, going by the files' footers and deletes. */
   public CompactionResult estimate(List<FileScanTask> files) throws IOException {
-    Opened opened = new Opened(files);
-    GroupEstimate estimate = engine.estimate(opened.files);
+    GroupInputs inputs = new GroupInputs(table, shape, files, engine);
+    List<CompactionResult> results = new ArrayList<>();
+    List<SourceFile> rewritten = new ArrayList<>();
     List<Long> sizes = new ArrayList<>();
-    long left = estimate.outputBytes();
-    for (long count = estimate.outputFiles(); count > 0; count--) {
-      long size = count == 1 ? left : Math.min(left, spec.options().targetFileSize());
-      sizes.add(size);
-      left -= size;
+    for (FileGroup part : parts(files, inputs, newOutputs())) {
+      GroupEstimate estimate = engine.estimate(part);
+      results.add(CompactionResult.of(estimate));
+      rewritten.addAll(estimate.rewritten());
+      long left = estimate.outputBytes();
+      for (long count = estimate.outputFiles(); count > 0; count--) {
+        long size = count == 1 ? left : Math.min(left, spec.options().targetFileSize());
+        sizes.add(size);
+        left -= size;
+      }
     }
-    CompactionResult result = CompactionResult.of(estimate);
-    return opened.improves(estimate.rewritten(), sizes)
+    CompactionResult result = CompactionResult.sum(results);
+    return spec.goal().isImprovedBy(inputs.tasks(rewritten), sizes)
         ? result
-        : withoutGain(result, estimate.rewritten());
+        : withoutGain(result, rewritten);
   }
 
   @Override
   public GroupOutcome rewrite(List<FileScanTask> files, ProgressListener progress)
       throws IOException {
-    Opened opened = new Opened(files);
-    return engine
-        .rewriteAll(List.of(opened.files), progress, (group, result) -> opened.finish(result))
-        .get(0);
+    GroupInputs inputs = new GroupInputs(table, shape, files, engine);
+    GroupOutputs outputs = newOutputs();
+    List<GroupResult> results =
+        engine.rewriteAll(parts(files, inputs, outputs), progress, (part, result) -> result);
+    List<WrittenFile> written =
+        results.stream().flatMap(result -> result.written().stream()).toList();
+    try {
+      return finish(results, written, inputs, outputs);
+    } catch (IOException | RuntimeException | Error failure) {
+      OutputFiles.deleteAfter(failure, written.stream().map(WrittenFile::file).toList());
+      throw failure;
+    }
   }
 
   @Override
@@ -83,94 +91,58 @@ public final class GroupRewriter implements GroupRunner {
     engine.close();
   }
 
+  private GroupOutputs newOutputs() {
+    return new GroupOutputs(table.io(), shape, outputNames);
+  }
+
+  /** One for each partition of the output spec or, where only the rows tell, one that is split. */
+  private List<FileGroup> parts(List<FileScanTask> files, GroupInputs inputs, GroupOutputs outputs)
+      throws IOException {
+    List<FileGroup> parts = new ArrayList<>();
+    for (ImpliedPartitions.Part part : ImpliedPartitions.of(files, shape.spec())) {
+      parts.add(fileGroup(part.tasks(), inputs, n -> outputs.newFile(part.partition())));
+    }
+    if (parts.isEmpty()) {
+      RowPartitions partitions = new RowPartitions(shape);
+      Reordering.BucketFiles targets = (bucket, n) -> outputs.newFile(partitions.partition(bucket));
+      parts.add(
+          fileGroup(files, inputs, n -> targets.get(0, n))
+              .withReordering(Reordering.into(partitions, targets)));
+    }
+    return parts;
+  }
+
+  private FileGroup fileGroup(
+      List<FileScanTask> files, GroupInputs inputs, IntFunction<TargetFile> targets) {
+    return new FileGroup(inputs.sources(files), spec.options(), inputs.policy(), targets);
+  }
+
+  /** Checks what the engine wrote, and removes it again if it is no better than the inputs. */
+  private GroupOutcome finish(
+      List<GroupResult> parts, List<WrittenFile> written, GroupInputs inputs, GroupOutputs outputs)
+      throws IOException {
+    CompactionResult result =
+        CompactionResult.sum(parts.stream().map(CompactionResult::of).toList());
+    List<SourceFile> rewritten = parts.stream().flatMap(part -> part.rewritten().stream()).toList();
+    List<FileScanTask> tasks = inputs.tasks(rewritten);
+    if (!spec.goal().isImprovedBy(tasks, written.stream().map(WrittenFile::length).toList())) {
+      for (WrittenFile file : written) {
+        file.file().delete();
+      }
+      return new GroupOutcome(List.of(), List.of(), withoutGain(result, rewritten));
+    }
+    List<DataFile> replaced = tasks.stream().map(FileScanTask::file).toList();
+    List<DataFile> added = written.stream().map(outputs::entry).toList();
+    inputs.requireSameRowCount(replaced, added);
+    if (spec.verify()) {
+      new ReadBack(table.io(), shape.tableSchema()).requireSameRows(replaced, added);
+    }
+    return new GroupOutcome(replaced, added, result);
+  }
+
   private static CompactionResult withoutGain(CompactionResult discarded, List<SourceFile> inputs) {
     List<CompactionResult.Skipped> skipped = new ArrayList<>(discarded.skipped());
     inputs.forEach(input -> skipped.add(new CompactionResult.Skipped(input.name(), NO_GAIN)));
     return CompactionResult.skipping(skipped);
-  }
-
-  /** A group with its files found on the table's store. */
-  private final class Opened {
-    private final Map<String, String> outputLocations = new ConcurrentHashMap<>();
-    private final Map<String, FileScanTask> tasks = new HashMap<>();
-    private final StructLike partition;
-    private final FileGroup files;
-
-    Opened(List<FileScanTask> planned) throws IOException {
-      partition = planned.get(0).file().partition();
-      List<SourceFile> inputs = new ArrayList<>();
-      for (FileScanTask task : planned) {
-        SourceFile input = TableFiles.source(io, task.file());
-        inputs.add(input);
-        tasks.put(input.name(), task);
-      }
-      files =
-          new FileGroup(
-              inputs, spec.options(), new TablePolicy(shape, tasks), index -> newOutput());
-    }
-
-    boolean improves(List<SourceFile> inputs, List<Long> outputSizes) {
-      return spec.goal()
-          .isImprovedBy(
-              inputs.stream().map(file -> Objects.requireNonNull(tasks.get(file.name()))).toList(),
-              outputSizes);
-    }
-
-    private TargetFile newOutput() {
-      OutputFile output =
-          (shape.spec().isPartitioned()
-                  ? outputNames.newOutputFile(shape.spec(), partition)
-                  : outputNames.newOutputFile())
-              .encryptingOutputFile();
-      TargetFile target = TableFiles.target(io, output);
-      outputLocations.put(target.name(), output.location());
-      return target;
-    }
-
-    /** Checks what the engine wrote, and removes it again if it is no better than the inputs. */
-    GroupOutcome finish(GroupResult rewrite) throws IOException {
-      CompactionResult result = CompactionResult.of(rewrite);
-      if (!improves(
-          rewrite.rewritten(), rewrite.written().stream().map(WrittenFile::length).toList())) {
-        for (WrittenFile written : rewrite.written()) {
-          written.file().delete();
-        }
-        return new GroupOutcome(List.of(), List.of(), withoutGain(result, rewrite.rewritten()));
-      }
-      List<DataFile> replaced =
-          rewrite.rewritten().stream()
-              .map(file -> Objects.requireNonNull(tasks.get(file.name())).file())
-              .toList();
-      List<DataFile> added = rewrite.written().stream().map(this::entry).toList();
-      // Iceberg only checks that a rewrite adds no rows: one that loses some would commit.
-      if (rows(added) != rows(replaced)) {
-        throw new IOException(
-            "the files that replace "
-                + replaced.get(0).location()
-                + " and its group hold "
-                + rows(added)
-                + " rows instead of "
-                + rows(replaced));
-      }
-      if (spec.verify()) {
-        new ReadBack(io, shape.tableSchema()).requireSameRows(replaced, added);
-      }
-      return new GroupOutcome(replaced, added, result);
-    }
-
-    private DataFile entry(WrittenFile written) {
-      return DataFiles.builder(shape.spec())
-          .withPath(Objects.requireNonNull(outputLocations.get(written.file().name())))
-          .withFormat(FileFormat.PARQUET)
-          .withPartition(partition)
-          .withFileSizeInBytes(written.length())
-          .withMetrics(ManifestMetrics.of(written.footer(), shape.columns()))
-          .withSplitOffsets(written.footer().rowGroups().stream().map(RowGroup::offset).toList())
-          .build();
-    }
-  }
-
-  private static long rows(List<DataFile> files) {
-    return files.stream().mapToLong(DataFile::recordCount).sum();
   }
 }

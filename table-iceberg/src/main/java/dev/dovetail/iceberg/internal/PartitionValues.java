@@ -42,13 +42,18 @@ final class PartitionValues {
     if (value == null) {
       return Fill.NULL;
     }
-    Object widened = value;
+    ByteBuffer bytes = Conversions.toByteBuffer(type, widen(type, value));
+    return new Fill.Constant(BoundBytes.toPlain(column, bytes));
+  }
+
+  static Object widen(Type type, Object value) {
     if (value instanceof Integer narrow && type.typeId() == Type.TypeID.LONG) {
-      widened = narrow.longValue();
-    } else if (value instanceof Float narrow && type.typeId() == Type.TypeID.DOUBLE) {
-      widened = narrow.doubleValue();
+      return narrow.longValue();
     }
-    return new Fill.Constant(BoundBytes.toPlain(column, Conversions.toByteBuffer(type, widened)));
+    if (value instanceof Float narrow && type.typeId() == Type.TypeID.DOUBLE) {
+      return narrow.doubleValue();
+    }
+    return value;
   }
 
   /** Whether a file's statistics prove that a stored column holds this value in every row. */

@@ -10,7 +10,9 @@ import java.util.Optional;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.hadoop.HadoopInputFile;
 import org.apache.iceberg.hadoop.HadoopOutputFile;
 import org.apache.iceberg.io.FileIO;
@@ -25,8 +27,11 @@ import org.apache.iceberg.io.OutputFile;
 public final class TableFiles {
   private TableFiles() {}
 
-  public static SourceFile source(FileIO io, DataFile entry) throws IOException {
-    InputFile input = io.newInputFile(entry);
+  public static SourceFile source(FileIO io, ContentFile<?> entry) throws IOException {
+    InputFile input =
+        entry instanceof DeleteFile deletes
+            ? io.newInputFile(deletes)
+            : io.newInputFile((DataFile) entry);
     Optional<Path> local =
         input instanceof HadoopInputFile file
             ? localPath(file.getFileSystem(), file.getPath())

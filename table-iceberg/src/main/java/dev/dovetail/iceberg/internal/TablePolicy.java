@@ -17,9 +17,11 @@ import org.apache.iceberg.FileScanTask;
 final class TablePolicy implements InputPolicy {
   private final TableShape shape;
   private final Map<String, FileScanTask> tasks;
+  private final GroupDeletes deletes;
 
   /** The tasks are keyed by the names of the group's source files. */
-  TablePolicy(TableShape shape, Map<String, FileScanTask> tasks) {
+  TablePolicy(TableShape shape, Map<String, FileScanTask> tasks, GroupDeletes deletes) {
+    this.deletes = deletes;
     this.shape = shape;
     this.tasks = tasks;
   }
@@ -44,7 +46,7 @@ final class TablePolicy implements InputPolicy {
       return new Admission.Skip(foreign.reason());
     }
     List<ColumnSource> sources = shape.resolver().sources(file, task);
-    return new Admission.Rewrite(shape, sources, nanFreeColumns(entry, sources));
+    return new Admission.Rewrite(shape, sources, nanFreeColumns(entry, sources), deletes.of(entry));
   }
 
   /** Parquet footers seldom say, so without the manifest the engine would decode to count. */

@@ -1,0 +1,59 @@
+package dev.dovetail.iceberg.internal;
+
+import dev.dovetail.engine.InputPolicy;
+import dev.dovetail.engine.RewriteEngine;
+import dev.dovetail.format.io.SourceFile;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Table;
+
+/** A group's data files as the engine reads them: found on the store, less their deleted rows. */
+final class GroupInputs {
+  private final KeyFiles files;
+  private final Map<String, FileScanTask> tasksByName = new HashMap<>();
+  private final GroupDeletes deletes;
+  private final InputPolicy policy;
+
+  /** Reads the delete files that data files share. */
+  GroupInputs(Table table, TableShape shape, List<FileScanTask> tasks, RewriteEngine engine)
+      throws IOException {
+    files = new KeyFiles(table.io(), tasks);
+    tasks.forEach(task -> tasksByName.put(files.source(task.file()).name(), task));
+    deletes = GroupDeletes.load(table, tasks, files, engine);
+    policy = new TablePolicy(shape, tasksByName, deletes);
+  }
+
+  InputPolicy policy() {
+    return policy;
+  }
+
+  List<SourceFile> sources(List<FileScanTask> tasks) {
+    return tasks.stream().map(task -> files.source(task.file())).toList();
+  }
+
+  List<FileScanTask> tasks(List<SourceFile> sources) {
+    return sources.stream()
+        .map(source -> Objects.requireNonNull(tasksByName.get(source.name())))
+        .toList();
+  }
+
+  /** Iceberg only checks that a rewrite adds no rows: one that loses some would commit. */
+  void requireSameRowCount(List<DataFile> replaced, List<DataFile> added) throws IOException {
+    long live = deletes.liveRows(replaced);
+    long written = added.stream().mapToLong(DataFile::recordCount).sum();
+    if (written != live) {
+      throw new IOException(
+          "the files that replace "
+              + replaced.get(0).location()
+              + " and its group hold "
+              + written
+              + " rows instead of "
+              + live);
+    }
+  }
+}

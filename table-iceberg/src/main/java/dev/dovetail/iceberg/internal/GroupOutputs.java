@@ -1,0 +1,54 @@
+package dev.dovetail.iceberg.internal;
+
+import dev.dovetail.engine.WrittenFile;
+import dev.dovetail.format.io.TargetFile;
+import dev.dovetail.format.meta.RowGroup;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.io.OutputFileFactory;
+
+/** Names a group's new files, and gives them their manifest entries. Many threads call it. */
+final class GroupOutputs {
+  private record Place(String location, StructLike partition) {}
+
+  private final FileIO io;
+  private final TableShape shape;
+  private final OutputFileFactory names;
+  private final Map<String, Place> places = new ConcurrentHashMap<>();
+
+  GroupOutputs(FileIO io, TableShape shape, OutputFileFactory names) {
+    this.io = io;
+    this.shape = shape;
+    this.names = names;
+  }
+
+  TargetFile newFile(StructLike partition) {
+    OutputFile output =
+        (shape.spec().isPartitioned()
+                ? names.newOutputFile(shape.spec(), partition)
+                : names.newOutputFile())
+            .encryptingOutputFile();
+    TargetFile target = TableFiles.target(io, output);
+    places.put(target.name(), new Place(output.location(), partition));
+    return target;
+  }
+
+  DataFile entry(WrittenFile written) {
+    Place place = Objects.requireNonNull(places.get(written.file().name()));
+    return DataFiles.builder(shape.spec())
+        .withPath(place.location)
+        .withFormat(FileFormat.PARQUET)
+        .withPartition(place.partition)
+        .withFileSizeInBytes(written.length())
+        .withMetrics(ManifestMetrics.of(written.footer(), shape.columns()))
+        .withSplitOffsets(written.footer().rowGroups().stream().map(RowGroup::offset).toList())
+        .build();
+  }
+}

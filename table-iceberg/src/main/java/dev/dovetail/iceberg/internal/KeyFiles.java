@@ -1,0 +1,67 @@
+package dev.dovetail.iceberg.internal;
+
+import dev.dovetail.engine.ColumnScan;
+import dev.dovetail.engine.ColumnSource;
+import dev.dovetail.format.io.SourceFile;
+import dev.dovetail.format.read.ParquetFile;
+import dev.dovetail.format.schema.Column;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.io.FileIO;
+
+/** Opens a group's data and delete files to read a few of their columns. Many threads call it. */
+final class KeyFiles {
+  /** A remote file of up to this size takes one request. */
+  private static final long LARGEST_LOADED_FILE = 4 << 20;
+
+  /** A file, with the places of the wanted columns. */
+  record Open(ParquetFile file, List<Column> columns, List<ColumnSource> sources) {
+    void scan(ColumnScan.Visitor visitor) throws IOException {
+      try (ColumnScan scan = new ColumnScan()) {
+        scan.read(file, columns, sources, visitor);
+      }
+    }
+  }
+
+  private final Map<String, SourceFile> byLocation = new HashMap<>();
+
+  KeyFiles(FileIO io, List<FileScanTask> tasks) throws IOException {
+    for (FileScanTask task : tasks) {
+      byLocation.put(task.file().location(), TableFiles.source(io, task.file()));
+      for (DeleteFile file : task.deletes()) {
+        if (file.format() != FileFormat.PUFFIN && !byLocation.containsKey(file.location())) {
+          byLocation.put(file.location(), TableFiles.source(io, file));
+        }
+      }
+    }
+  }
+
+  SourceFile source(ContentFile<?> file) {
+    return Objects.requireNonNull(byLocation.get(file.location()));
+  }
+
+  Open open(FileScanTask task, ColumnResolver wanted) throws IOException {
+    ParquetFile file = open(task.file());
+    return new Open(file, wanted.columns(), wanted.sources(file, task));
+  }
+
+  Open open(DeleteFile entry, ColumnResolver wanted) throws IOException {
+    ParquetFile file = open(entry);
+    return new Open(file, wanted.columns(), wanted.sources(file, entry));
+  }
+
+  private ParquetFile open(ContentFile<?> entry) throws IOException {
+    SourceFile source = source(entry);
+    boolean isAllNeeded = entry instanceof DeleteFile || !source.isLocal();
+    return isAllNeeded && source.length() <= LARGEST_LOADED_FILE
+        ? ParquetFile.load(source)
+        : ParquetFile.open(source);
+  }
+}
