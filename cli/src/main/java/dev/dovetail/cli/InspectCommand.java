@@ -2,6 +2,7 @@ package dev.dovetail.cli;
 
 import dev.dovetail.engine.inspect.Finding;
 import dev.dovetail.engine.inspect.Inspection;
+import dev.dovetail.engine.inspect.Probe;
 import dev.dovetail.engine.inspect.Remedy;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Parameters;
       "       dovetail inspect --table TABLE [OPTION...]"
     },
     description = {
-      "Shows where the bytes are, by file, row group and column; what is wrong with the layout; and the command that would fix it. For a table, also its partitions and deletes. Reads footers and manifests only.",
+      "Shows where the bytes are, by file, row group and column; how well each column is clustered; what is wrong with the layout; and the command that would fix it. For a table, also its partitions and deletes. Reads footers and manifests only.",
       ""
     })
 final class InspectCommand extends Subcommand {
@@ -37,6 +38,14 @@ final class InspectCommand extends Subcommand {
       description = "For a table, the branch or tag to inspect. Default: main.")
   private @Nullable String branch;
 
+  @Option(
+      names = "--probe",
+      order = 5,
+      paramLabel = "PREDICATE",
+      description =
+          "Count the files, row groups, pages and bytes that a reader must touch for a SQL filter, such as \"ss_item_sk = 4711\". It also reads indexes and dictionaries.")
+  private @Nullable String filter;
+
   @Override
   int run(Console console) throws IOException {
     if (catalog.hasTable() != arguments.isEmpty()) {
@@ -44,7 +53,8 @@ final class InspectCommand extends Subcommand {
     }
     if (catalog.hasTable()) {
       try (TableAddress table = catalog.address(console)) {
-        TableInspectionReport.of(table, catalog.words(), branch).show(console, json, verbose);
+        TableInspectionReport.of(table, catalog.words(), branch, filter)
+            .show(console, json, verbose);
       }
       return ExitStatus.DONE;
     }
@@ -53,12 +63,16 @@ final class InspectCommand extends Subcommand {
           "--branch and the catalog options are for tables; add --table, or leave them out");
     }
     List<Path> paths = LocalPath.parseAll(arguments);
+    ProbeReport probe = filter == null ? null : new ProbeReport(filter, Probe.of(paths, filter));
     Inspection inspection = Inspection.of(paths);
     String fix = inspection.remedy().map(remedy -> command(paths, remedy)).orElse(null);
     if (json) {
-      console.json(new InspectionJson(inspection, fix));
+      console.json(new InspectionJson(inspection, fix, probe));
     } else {
       new InspectionText(inspection, console, verbose).print(fix);
+      if (probe != null) {
+        probe.print(console);
+      }
     }
     boolean damaged =
         inspection.findings().stream()

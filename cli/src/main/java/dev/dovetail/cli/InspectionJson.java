@@ -2,6 +2,7 @@ package dev.dovetail.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.dovetail.engine.CompactionResult;
+import dev.dovetail.engine.inspect.Clustering;
 import dev.dovetail.engine.inspect.ColumnSummary;
 import dev.dovetail.engine.inspect.FileSummary;
 import dev.dovetail.engine.inspect.Finding;
@@ -10,7 +11,8 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** An inspection for programs, with no list cut short. */
-record InspectionJson(Inspection inspection, @Nullable String fix) implements Console.JsonFields {
+record InspectionJson(Inspection inspection, @Nullable String fix, @Nullable ProbeReport probe)
+    implements Console.JsonFields {
   @Override
   public void write(JsonGenerator json) throws IOException {
     CompactionResult.Totals totals = inspection.totals();
@@ -20,6 +22,9 @@ record InspectionJson(Inspection inspection, @Nullable String fix) implements Co
     json.writeNumberField("bytes", totals.bytes());
     Console.jsonArray(json, "findings", inspection.findings(), InspectionJson::finding);
     json.writeStringField("fix_command", fix);
+    if (probe != null) {
+      probe.write(json);
+    }
     Console.jsonArray(json, "histogram", inspection.histogram(), InspectionJson::bucket);
     Console.jsonArray(json, "columns", inspection.columns(), InspectionJson::column);
     Console.jsonArray(json, "files", inspection.files(), InspectionJson::file);
@@ -59,6 +64,14 @@ record InspectionJson(Inspection inspection, @Nullable String fix) implements Co
       json.writeNumberField("chunks_without_statistics", column.chunksWithoutStatistics());
       json.writeNumberField("chunks_without_page_index", column.chunksWithoutPageIndex());
       json.writeNumberField("chunks_with_bloom_filter", column.chunksWithBloomFilter());
+      Clustering clustering = column.clustering();
+      json.writeObjectField(
+          "clustering_depth", clustering == null ? null : rounded(clustering.fileDepth()));
+      json.writeObjectField(
+          "row_group_clustering_depth",
+          clustering == null ? null : rounded(clustering.rowGroupDepth()));
+      json.writeBooleanField(
+          "clustering_depth_sampled", clustering != null && clustering.sampled());
     };
   }
 
@@ -83,5 +96,9 @@ record InspectionJson(Inspection inspection, @Nullable String fix) implements Co
                 fields.writeNumberField("bytes", group.bytes());
               });
     };
+  }
+
+  private static Double rounded(double depth) {
+    return Math.round(depth * 100) / 100.0;
   }
 }

@@ -1,6 +1,7 @@
 package dev.dovetail.cli;
 
 import dev.dovetail.engine.CompactionResult;
+import dev.dovetail.engine.inspect.Clustering;
 import dev.dovetail.engine.inspect.ColumnSummary;
 import dev.dovetail.engine.inspect.FileSummary;
 import dev.dovetail.engine.inspect.Finding;
@@ -9,6 +10,7 @@ import dev.dovetail.format.meta.Encoding;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
@@ -45,6 +47,7 @@ record InspectionText(Inspection inspection, Console console, boolean all) {
       printFiles();
       printRowGroups();
       printColumns();
+      printClustering();
     }
   }
 
@@ -143,6 +146,36 @@ record InspectionText(Inspection inspection, Console console, boolean all) {
                   ByteSize.format(column.uncompressedBytes()),
                   notes(column)
                 });
+  }
+
+  private void printClustering() {
+    List<Map.Entry<String, Clustering>> columns =
+        inspection.columns().stream()
+            .flatMap(
+                column ->
+                    Stream.ofNullable(column.clustering())
+                        .map(depth -> Map.entry(column.name(), depth)))
+            .sorted(Comparator.comparingDouble(column -> column.getValue().rowGroupDepth()))
+            .toList();
+    if (columns.isEmpty()) {
+      return;
+    }
+    console.heading("Clustering depth, best first: how many overlap at a value (1 is sorted)");
+    new TextTable("lrr")
+        .row("column", "files", "row groups")
+        .print(
+            console,
+            columns,
+            all,
+            column -> {
+              Clustering depth = column.getValue();
+              String format = depth.sampled() ? "about %,.0f" : "%,.1f";
+              return new String[] {
+                column.getKey(),
+                String.format(Locale.ROOT, format, depth.fileDepth()),
+                String.format(Locale.ROOT, format, depth.rowGroupDepth())
+              };
+            });
   }
 
   private static String notes(ColumnSummary column) {

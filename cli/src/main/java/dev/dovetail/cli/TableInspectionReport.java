@@ -5,6 +5,7 @@ import dev.dovetail.engine.inspect.Remedy;
 import dev.dovetail.iceberg.inspect.DeleteSummary;
 import dev.dovetail.iceberg.inspect.PartitionSummary;
 import dev.dovetail.iceberg.inspect.TableInspection;
+import dev.dovetail.iceberg.inspect.TableProbe;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,11 +18,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's inspection, for people or for programs. */
 record TableInspectionReport(
-    TableAddress address, TableInspection inspection, @Nullable String fix) {
+    TableAddress address,
+    TableInspection inspection,
+    @Nullable String fix,
+    @Nullable ProbeReport probe) {
   /**
    * @param words the arguments that name the table
    */
-  static TableInspectionReport of(TableAddress address, List<String> words, @Nullable String branch)
+  static TableInspectionReport of(
+      TableAddress address, List<String> words, @Nullable String branch, @Nullable String filter)
       throws IOException {
     Table table = address.read();
     TableScan scan = table.newScan();
@@ -38,13 +43,16 @@ record TableInspectionReport(
       command.addAll(List.of("--branch", branch));
       takesCommits = ref.isBranch();
     }
+    ProbeReport probe =
+        filter == null ? null : new ProbeReport(filter, TableProbe.of(scan, filter));
     TableInspection inspection = TableInspection.of(scan);
     Optional<Remedy> remedy = inspection.layout().remedy();
     remedy.ifPresent(found -> command.addAll(InspectCommand.options(found)));
     return new TableInspectionReport(
         address,
         inspection,
-        takesCommits && remedy.isPresent() ? Text.shellCommand(command) : null);
+        takesCommits && remedy.isPresent() ? Text.shellCommand(command) : null,
+        probe);
   }
 
   void show(Console console, boolean json, boolean all) throws IOException {
@@ -66,6 +74,9 @@ record TableInspectionReport(
     printDeletes(console);
     SkippedFiles.print(console, "Not looked into", inspection.layout().skipped(), all);
     text.printFindings(fix);
+    if (probe != null) {
+      probe.print(console);
+    }
   }
 
   private void printPartitions(Console console, boolean all) {
@@ -123,7 +134,7 @@ record TableInspectionReport(
     Console.jsonArray(json, "deletes", inspection.deletes(), TableInspectionReport::deletes);
     Console.jsonArray(
         json, "partitions", inspection.partitions(), TableInspectionReport::partition);
-    new InspectionJson(inspection.layout(), fix).write(json);
+    new InspectionJson(inspection.layout(), fix, probe).write(json);
   }
 
   private static Console.JsonFields deletes(DeleteSummary kind) {

@@ -5,6 +5,7 @@ import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.engine.filter.Condition;
+import dev.dovetail.format.order.RowOrder;
 import dev.dovetail.iceberg.internal.FilePlan;
 import dev.dovetail.iceberg.internal.FilePlanner;
 import dev.dovetail.iceberg.internal.FileSelection;
@@ -14,6 +15,7 @@ import dev.dovetail.iceberg.internal.GroupRunner;
 import dev.dovetail.iceberg.internal.RewriteOptions;
 import dev.dovetail.iceberg.internal.RewriteRun;
 import dev.dovetail.iceberg.internal.RewriteSpec;
+import dev.dovetail.iceberg.internal.SortRequest;
 import dev.dovetail.iceberg.internal.TableState;
 import dev.dovetail.iceberg.internal.WriteProperties;
 import java.io.IOException;
@@ -24,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -32,6 +35,7 @@ import org.apache.iceberg.BaseMetadataTable;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.actions.RewriteFileGroup;
@@ -62,7 +66,8 @@ public final class TableCompaction {
   private final List<Condition> conditions;
   private final boolean caseSensitive;
   private final String branch;
-  private final FileSelection.Factory selection;
+  private final SortRequest sort;
+  private final FileSelection.@Nullable Factory selection;
   private final GroupRunner.Factory runners;
   private final boolean verify;
 
@@ -76,6 +81,7 @@ public final class TableCompaction {
     conditions = List.copyOf(builder.conditions);
     caseSensitive = builder.caseSensitive;
     branch = builder.branch;
+    sort = builder.sort;
     selection = builder.selection;
     EngineOptions engine = builder.engineOptions;
     runners =
@@ -108,6 +114,7 @@ public final class TableCompaction {
     private final RewriteOptions parsed = new RewriteOptions(options);
     private final FilePlan files;
     private final RewriteSpec spec;
+    private final List<String> warnings;
     private final AtomicBoolean executed = new AtomicBoolean();
 
     private Plan() throws IOException {
@@ -115,7 +122,15 @@ public final class TableCompaction {
       Schema schema = start.metadata().schema();
       WriteOptions write =
           new WriteProperties(table.properties()).fileOptions(parsed.targetFileSize(), overrides);
-      files = FilePlanner.plan(start, filter(schema), parsed, write.targetFileSize(), selection);
+      SortRequest.Strategy strategy = sort.resolve(start.metadata(), caseSensitive);
+      warnings = strategy.warnings();
+      files =
+          FilePlanner.plan(
+              start,
+              filter(schema),
+              parsed,
+              write.targetFileSize(),
+              Objects.requireNonNullElse(selection, strategy.selection()));
       spec =
           new RewriteSpec(
               schema,
@@ -123,7 +138,8 @@ public final class TableCompaction {
               write,
               files.goal(),
               UUID.randomUUID().toString(),
-              verify);
+              verify,
+              strategy.sorting());
     }
 
     private Expression filter(Schema schema) {
@@ -131,6 +147,12 @@ public final class TableCompaction {
               filters.stream().map(filter -> Filters.respell(filter, schema, caseSensitive)),
               conditions.stream().map(condition -> Filters.bind(condition, schema, caseSensitive)))
           .reduce(Expressions.alwaysTrue(), Expressions::and);
+    }
+
+    /** The order that the groups are sorted in, with columns by name; empty for a bin-pack. */
+    public Optional<RowOrder> order() {
+      return Optional.ofNullable(spec.sorting())
+          .map(sorting -> sorting.order().byNames(spec.schema()));
     }
 
     /** The groups, in the order in which they start. */
@@ -149,7 +171,7 @@ public final class TableCompaction {
 
     /** What {@link #execute} would do, going by the files' footers. Nothing is written. */
     public CompactionResult estimate() throws IOException {
-      return newRun().estimate();
+      return warned(newRun().estimate());
     }
 
     /** Why each data file of the branch is or is not picked, going by the manifests. */
@@ -176,10 +198,18 @@ public final class TableCompaction {
       if (executed.getAndSet(true)) {
         throw new IllegalStateException("this plan has been executed; make a new one with plan()");
       }
-      return newRun().execute(runners, progress);
+      return warned(newRun().execute(runners, progress));
+    }
+
+    private CompactionResult warned(CompactionResult result) {
+      return result.withWarnings(
+          Stream.concat(warnings.stream(), result.warnings().stream()).toList());
     }
 
     private RewriteRun newRun() {
+      if (spec.sorting() != null) {
+        throw new UnsupportedOperationException("tables cannot be sorted yet");
+      }
       return new RewriteRun(files, spec, parsed, engineOptions, snapshotProperties);
     }
   }
@@ -195,7 +225,8 @@ public final class TableCompaction {
     private EngineOptions engineOptions = EngineOptions.defaults();
     private boolean caseSensitive;
     private String branch = SnapshotRef.MAIN_BRANCH;
-    private FileSelection.Factory selection = (bySize, given) -> bySize;
+    private SortRequest sort = SortRequest.NONE;
+    private FileSelection.@Nullable Factory selection;
     private GroupRunner.@Nullable Factory runners;
     private boolean verify;
 
@@ -218,7 +249,37 @@ public final class TableCompaction {
       return this;
     }
 
-    /** Whether filters must spell columns in their exact case. By default they need not. */
+    /**
+     * {@code binpack}, the default, or {@code sort}. Without a {@link #sortOrder}, a sort takes the
+     * table's {@link SortPolicy}, or else its sort order.
+     */
+    public Builder strategy(String name) {
+      sort = sort.withStrategy(name);
+      return this;
+    }
+
+    /**
+     * Sorts by keys, as in {@code a, days(b) desc nulls last}, or along a curve, as in {@code
+     * hilbert(a, b)}. The table's own settings stay as they are.
+     */
+    public Builder sortOrder(String order) {
+      return sortOrder(RowOrder.parse(order));
+    }
+
+    public Builder sortOrder(RowOrder order) {
+      sort = sort.withOrder(order);
+      return this;
+    }
+
+    public Builder sortOrder(SortOrder order) {
+      sort = sort.withOrder(order);
+      return this;
+    }
+
+    /**
+     * Whether filters and sort orders must spell columns in their exact case. By default they need
+     * not.
+     */
     public Builder caseSensitive(boolean on) {
       caseSensitive = on;
       return this;

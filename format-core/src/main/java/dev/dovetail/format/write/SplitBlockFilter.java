@@ -1,13 +1,17 @@
 package dev.dovetail.format.write;
 
+import dev.dovetail.format.InvalidParquetException;
 import dev.dovetail.format.internal.thrift.BloomFilterHeaders;
 import dev.dovetail.format.io.ByteBuilder;
+import dev.dovetail.format.io.Bytes;
+import dev.dovetail.format.io.LittleEndian;
 import dev.dovetail.format.write.ColumnOptions.BloomFilterOptions;
+import net.jpountz.xxhash.XXHashFactory;
 
 /**
  * Parquet's split-block bloom filter. It starts large enough for any count, and is folded to fit.
  */
-final class SplitBlockFilter {
+public final class SplitBlockFilter {
   private static final int[] SALTS = {
     0x47b6137b, 0x44974d91, 0x8824ad5b, 0xa2b7289d, 0x705495c7, 0x2df1424b, 0x9efc4947, 0x5c6bfb31
   };
@@ -31,10 +35,32 @@ final class SplitBlockFilter {
   }
 
   void insert(long hash) {
-    int first = (int) (((hash >>> 32) * blocks) >>> 32) * WORDS;
+    int first = firstWord(hash, blocks);
     for (int i = 0; i < WORDS; i++) {
-      words[first + i] |= 1 << (((int) hash * SALTS[i]) >>> 27);
+      words[first + i] |= bit(hash, i);
     }
+  }
+
+  /** Whether a stored filter, with its header, may hold the value that has these plain bytes. */
+  public static boolean mayHold(byte[] stored, byte[] plain) throws InvalidParquetException {
+    BloomFilterHeaders.Parsed header = BloomFilterHeaders.read(new Bytes(stored, 0, stored.length));
+    long hash = XXHashFactory.safeInstance().hash64().hash(plain, 0, plain.length, 0);
+    int first = firstWord(hash, header.bitsetBytes() / BLOCK_BYTES);
+    for (int i = 0; i < WORDS; i++) {
+      int word = LittleEndian.getInt(stored, header.length() + (first + i) * Integer.BYTES);
+      if ((word & bit(hash, i)) == 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static int firstWord(long hash, int blocks) {
+    return (int) (((hash >>> 32) * blocks) >>> 32) * WORDS;
+  }
+
+  private static int bit(long hash, int word) {
+    return 1 << (((int) hash * SALTS[word]) >>> 27);
   }
 
   byte[] shrinkAndSerialize() {

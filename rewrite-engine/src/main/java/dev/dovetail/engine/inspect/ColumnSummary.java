@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * One column, over all files in which it has the same path and type or, in a table, the same id.
  *
  * @param fieldId the id in an Iceberg table, or null
+ * @param clustering null if the column has no order or no values
  */
 public record ColumnSummary(
     String name,
@@ -21,4 +22,5 @@ public record ColumnSummary(
     long chunks,
     long chunksWithoutStatistics,
     long chunksWithoutPageIndex,
-    long chunksWithBloomFilter) {}
+    long chunksWithBloomFilter,
+    @Nullable Clustering clustering) {}

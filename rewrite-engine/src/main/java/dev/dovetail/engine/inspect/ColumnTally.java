@@ -12,6 +12,7 @@ import dev.dovetail.format.schema.ValueOrder;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Adds up the chunks of one column. */
 final class ColumnTally {
@@ -58,7 +59,7 @@ final class ColumnTally {
             || (location.columnIndex() == null && chunk.statistics().publishedBounds() != null));
   }
 
-  ColumnSummary summary() {
+  ColumnSummary summary(@Nullable Clustering clustering) {
     return new ColumnSummary(
         String.join(".", key.path()),
         key.type(),
@@ -70,7 +71,8 @@ final class ColumnTally {
         chunks,
         withoutStatistics,
         withoutPageIndex,
-        withBloomFilter);
+        withBloomFilter,
+        clustering);
   }
 
   static String typeName(Column column) {

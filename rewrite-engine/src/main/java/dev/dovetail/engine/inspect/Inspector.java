@@ -78,7 +78,7 @@ final class Inspector {
           sources.subList(from, Math.min(sources.size(), from + FOOTERS_HELD));
       for (Opened opened : batch.parallelStream().map(this::open).toList()) {
         if (opened instanceof Opened.Admitted admitted) {
-          members.add(add(admitted));
+          members.add(add(admitted, sources.get(0).name()));
         } else if (opened instanceof Opened.Refused refused) {
           findings.add(refused.finding());
         }
@@ -123,9 +123,9 @@ final class Inspector {
     return new Opened.Refused(new Finding(kind, message, List.of(file.name()), null));
   }
 
-  private Member add(Opened.Admitted admitted) {
+  private Member add(Opened.Admitted admitted, String folder) {
     return new Member(
-        tally.add(admitted.file()),
+        tally.add(admitted.file(), folder),
         schemas.computeIfAbsent(admitted.file().footer().schema(), this::learn),
         mergeKey(admitted));
   }

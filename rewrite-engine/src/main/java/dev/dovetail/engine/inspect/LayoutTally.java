@@ -39,6 +39,7 @@ public final class LayoutTally {
   private final List<FileSummary> files = new ArrayList<>();
   private final Map<ColumnKey, ColumnTally> columns = new LinkedHashMap<>();
   private final Map<Schema, List<ColumnTally>> columnsBySchema = new HashMap<>();
+  private final ClusteringTally<ColumnTally> clustering = new ClusteringTally<>();
   private final Map<Codec, Long> bytesByCodec = new EnumMap<>(Codec.class);
   private final Map<Finding.Kind, List<String>> faulty = new EnumMap<>(Finding.Kind.class);
 
@@ -50,11 +51,17 @@ public final class LayoutTally {
     this.keys = keys;
   }
 
-  public synchronized FileSummary add(ParquetFile parquet) {
+  /**
+   * Takes in a file.
+   *
+   * @param partition equal for the files of one folder or partition
+   */
+  public synchronized FileSummary add(ParquetFile parquet, Object partition) {
     Footer footer = parquet.footer();
     FileSummary file = FileSummary.of(parquet.file(), footer);
     files.add(file);
     List<ColumnTally> tallies = columnsBySchema.computeIfAbsent(footer.schema(), this::talliesOf);
+    clustering.add(parquet, partition, tallies);
     Set<Finding.Kind> faults = EnumSet.noneOf(Finding.Kind.class);
     for (RowGroup group : footer.rowGroups()) {
       for (int i = 0; i < group.chunks().size(); i++) {
@@ -95,7 +102,7 @@ public final class LayoutTally {
   }
 
   public synchronized List<ColumnSummary> columns() {
-    return columns.values().stream().map(ColumnTally::summary).toList();
+    return columns.values().stream().map(column -> column.summary(clustering.of(column))).toList();
   }
 
   public synchronized List<Finding> findings() {

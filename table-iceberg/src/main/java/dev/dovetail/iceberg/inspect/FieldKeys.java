@@ -64,7 +64,7 @@ final class FieldKeys {
   }
 
   /** The leaves of a variant have no ids, and count as the variant. */
-  private @Nullable Integer idOf(Column column) {
+  @Nullable Integer idOf(Column column) {
     return column.path().stream()
         .map(Field::id)
         .filter(Objects::nonNull)

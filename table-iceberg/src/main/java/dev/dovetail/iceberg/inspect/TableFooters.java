@@ -18,16 +18,20 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.FileIO;
 
 /** Reads the footers of a table's data files, many at once, and keeps their sums. */
 final class TableFooters {
   private final FileIO io;
+  private final Map<Integer, PartitionSpec> specs;
   private final FieldKeys keys;
   private final LayoutTally tally;
   private final Queue<Finding> unreadable = new ConcurrentLinkedQueue<>();
@@ -54,6 +58,7 @@ final class TableFooters {
 
   TableFooters(Table table, long rowGroupSize) {
     io = table.io();
+    specs = table.specs();
     keys = new FieldKeys(table);
     tally = new LayoutTally(rowGroupSize, keys::of);
   }
@@ -71,7 +76,8 @@ final class TableFooters {
     } else {
       try {
         ParquetFile file = ParquetFile.open(new Entry(name, TableFiles.source(io, entry)));
-        tally.add(file);
+        PartitionSpec spec = Objects.requireNonNull(specs.get(entry.specId()));
+        tally.add(file, spec.specId() + "/" + spec.partitionToPath(entry.partition()));
         if (file.footer().schema().columns().stream().anyMatch(keys::isDropped)) {
           withDroppedColumns.add(name);
         }

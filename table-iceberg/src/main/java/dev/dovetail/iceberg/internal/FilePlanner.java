@@ -29,7 +29,7 @@ public final class FilePlanner {
   static final String LISTED_TWICE = "the table lists it more than once";
 
   /** Rows that arrived together stay together, and every run packs the same way. */
-  private static final Comparator<FileScanTask> OLDEST_FIRST =
+  static final Comparator<FileScanTask> OLDEST_FIRST =
       Comparator.comparing(
           FileScanTask::file,
           Comparator.comparing(DataFile::dataSequenceNumber, Comparator.nullsFirst(Long::compare))

@@ -87,12 +87,14 @@ public record RewriteOptions(Map<String, String> values) {
           // It tunes a cache in Spark's executors, which Dovetail does not use.
           Map.entry("cache-delete-files", Form.FLAG));
 
-  private static final Set<String> SORT_KEYS =
-      Set.of(
-          "compression-factor",
-          "shuffle-partitions-per-file",
-          "var-length-contribution",
-          "max-output-size");
+  private static final Map<String, Form> SORT_FORMS =
+      Map.of(
+          SortSelection.SELECT_BY_OVERLAP, Form.FLAG,
+          SortSelection.MAX_OVERLAP_DEPTH, Form.INT,
+          SortSelection.COMPRESSION_FACTOR, Form.RATIO,
+          SortSelection.SHUFFLE_PARTITIONS_PER_FILE, Form.INT,
+          SortSelection.VAR_LENGTH_CONTRIBUTION, Form.INT,
+          SortSelection.MAX_OUTPUT_SIZE, Form.INT);
 
   public RewriteOptions {
     values = Map.copyOf(values);
@@ -100,7 +102,7 @@ public record RewriteOptions(Map<String, String> values) {
   }
 
   private static void requireForm(String key, String value) {
-    Form form = FORMS.get(key);
+    Form form = FORMS.getOrDefault(key, SORT_FORMS.get(key));
     if (form != null && !form.fits(value)) {
       throw new IllegalArgumentException(
           "the option '" + key + "' must be " + form.description + ", not '" + value + "'");
@@ -116,12 +118,19 @@ public record RewriteOptions(Map<String, String> values) {
         throw new IllegalArgumentException(
             "the option '"
                 + key
-                + (SORT_KEYS.contains(key)
+                + (SORT_FORMS.containsKey(key)
                     ? "' belongs to another strategy or sort order"
                     : "' is unknown; use " + String.join(", ", known)));
       }
     }
     requirePositive(MAX_CONCURRENT_FILE_GROUP_REWRITES);
+    SORT_FORMS.keySet().stream()
+        .filter(key -> SORT_FORMS.get(key) == Form.INT)
+        .forEach(this::requirePositive);
+    if (!(PropertyUtil.propertyAsDouble(values, SortSelection.COMPRESSION_FACTOR, 1) > 0)) {
+      throw new IllegalArgumentException(
+          "the option '" + SortSelection.COMPRESSION_FACTOR + "' must be above 0");
+    }
     if (partialProgress()) {
       requirePositive(PARTIAL_PROGRESS_MAX_COMMITS);
     }
@@ -198,11 +207,11 @@ public record RewriteOptions(Map<String, String> values) {
     return flag(REMOVE_DANGLING_DELETES, RewriteDataFiles.REMOVE_DANGLING_DELETES_DEFAULT);
   }
 
-  private int number(String key, int otherwise) {
+  int number(String key, int otherwise) {
     return PropertyUtil.propertyAsInt(values, key, otherwise);
   }
 
-  private boolean flag(String key, boolean otherwise) {
+  boolean flag(String key, boolean otherwise) {
     return PropertyUtil.propertyAsBoolean(values, key, otherwise);
   }
 }
