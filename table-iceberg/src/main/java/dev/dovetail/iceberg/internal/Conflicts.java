@@ -2,6 +2,7 @@ package dev.dovetail.iceberg.internal;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -145,10 +146,27 @@ final class Conflicts {
       List<Replacement> commit, Listing current, TableState now) {
     Map<String, List<FileScanTask>> staying = new HashMap<>(current.entries());
     commit.forEach(group -> group.inputs().forEach(task -> staying.remove(task.file().location())));
+    long removed = commit.stream().mapToLong(group -> group.inputs().size()).sum();
     return staying.values().stream()
         .flatMap(List::stream)
         .mapToLong(task -> task.file().dataSequenceNumber())
-        .reduce(Math.min(current.oldestOther(), now.metadata().lastSequenceNumber()), Math::min);
+        .reduce(Math.min(current.oldestOther(), oldestBeyond(removed, now)), Math::min);
+  }
+
+  /** A sequence number that more than this many files do not exceed, within the filter or not. */
+  private static long oldestBeyond(long files, TableState now) {
+    List<ManifestFile> manifests =
+        new ArrayList<>(Objects.requireNonNull(now.head()).dataManifests(now.table().io()));
+    manifests.sort(Comparator.comparingLong(ManifestFile::sequenceNumber));
+    long live = 0;
+    for (ManifestFile manifest : manifests) {
+      live += Objects.requireNonNullElse(manifest.addedFilesCount(), 0);
+      live += Objects.requireNonNullElse(manifest.existingFilesCount(), 0);
+      if (live > files) {
+        return manifest.sequenceNumber();
+      }
+    }
+    return now.metadata().lastSequenceNumber();
   }
 
   /** Rows that move into a partition would meet deletes there that never applied to them. */

@@ -118,15 +118,17 @@ final class RewriteCommit {
   /** Iceberg looks at one snapshot for this, and commits only if the branch is still there. */
   CompactionResult removeDanglingDeletes() throws CommitRejectedException, CommitUnknownException {
 
+    Table tracked =
+        TableOverride.of(
+            OwnScans.table(table),
+            "newRewrite",
+            () -> commits.prepare(PromptCommits.of(table).newRewrite()));
     RemoveDanglingDeleteFilesAction action =
-        new RemoveDanglingDeleteFilesAction(OwnScans.table(PromptCommits.of(table)))
-            .toBranch(start.branch());
+        new RemoveDanglingDeleteFilesAction(tracked).toBranch(start.branch());
     List<DeleteFile> removed = new ArrayList<>();
     List<Long> snapshot =
         commits.commit(
-            action::set,
-            () -> action.execute().removedDeleteFiles().forEach(removed::add),
-            List.of());
+            () -> action.execute().removedDeleteFiles().forEach(removed::add), List.of());
     return CompactionResult.NOTHING
         .withSnapshotIds(snapshot)
         .withRemovedDeleteFiles(removed.size());

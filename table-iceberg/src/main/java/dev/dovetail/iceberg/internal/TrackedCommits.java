@@ -5,7 +5,9 @@ import dev.dovetail.iceberg.CommitUnknownException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiConsumer;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
@@ -23,7 +25,11 @@ public final class TrackedCommits {
   private final Table table;
   private final String operationId;
   private final Map<String, String> userProperties;
-  private int commits;
+
+  /** Manifests that Iceberg wants removed, which must wait until it is known that it is right. */
+  private final Queue<String> leftovers = new ConcurrentLinkedQueue<>();
+
+  private int commitNumber = 1;
 
   public TrackedCommits(Table table, String operationId, Map<String, String> snapshotProperties) {
     this.table = table;
@@ -40,18 +46,18 @@ public final class TrackedCommits {
    */
   public List<Long> commit(SnapshotUpdate<?> update, List<String> newFiles)
       throws CommitRejectedException, CommitUnknownException {
-    return commit(update::set, update::commit, newFiles);
+    prepare(update);
+    return commit(update::commit, newFiles);
   }
 
-  List<Long> commit(BiConsumer<String, String> property, Runnable commit, List<String> newFiles)
+  /** For an action that makes its own update, which it must get from {@link #prepare}. */
+  List<Long> commit(Runnable action, List<String> newFiles)
       throws CommitRejectedException, CommitUnknownException {
-    String number = Integer.toString(++commits);
-    userProperties.forEach(property);
-    property.accept(OPERATION_ID, operationId);
-    property.accept(COMMIT_NUMBER, number);
-    property.accept("dovetail.version", Version.NUMBER);
+    String number = Integer.toString(commitNumber);
     try {
-      commit.run();
+      action.run();
+      removeLeftovers();
+      return find(number);
     } catch (RuntimeException e) {
       // Even a refusal may answer the repetition of a request that had landed.
       List<Long> landed = find(number);
@@ -59,11 +65,29 @@ public final class TrackedCommits {
         return landed;
       }
       if (e instanceof CleanableFailure) {
+        removeLeftovers();
         throw new CommitRejectedException(firstLine(e), e);
       }
       throw unknown(number, newFiles, e);
+    } finally {
+      leftovers.clear();
+      commitNumber++;
     }
-    return find(number);
+  }
+
+  <U extends SnapshotUpdate<?>> U prepare(U update) {
+    userProperties.forEach(update::set);
+    update.set(OPERATION_ID, operationId);
+    update.set(COMMIT_NUMBER, Integer.toString(commitNumber));
+    update.set("dovetail.version", Version.NUMBER);
+    update.deleteWith(leftovers::add);
+    return update;
+  }
+
+  private void removeLeftovers() {
+    if (!leftovers.isEmpty()) {
+      CatalogUtil.deleteFiles(table.io(), leftovers, "manifest");
+    }
   }
 
   boolean made(Snapshot snapshot) {
