@@ -9,6 +9,7 @@ import dev.dovetail.engine.folder.internal.ColumnChanges;
 import dev.dovetail.engine.folder.internal.CopyPlan;
 import dev.dovetail.engine.folder.internal.FolderJob;
 import dev.dovetail.engine.folder.internal.FolderPlan;
+import dev.dovetail.engine.folder.internal.inplace.InPlacePlan;
 import dev.dovetail.engine.folder.internal.schema.ColumnName;
 import dev.dovetail.format.io.Location;
 import java.io.IOException;
@@ -19,7 +20,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rewrites Parquet files and folders into a new folder. The inputs are never changed.
+ * Rewrites Parquet files and folders into a new folder, without changing them, or {@link #inPlace}.
  *
  * <pre>{@code
  * CompactionResult result = FolderCompaction.builder(List.of(in), out).build().plan().execute();
@@ -59,6 +60,19 @@ public final class FolderCompaction {
     }
     List<Location> paths = List.copyOf(inputs);
     return new Builder(job -> CopyPlan.of(paths, output, job));
+  }
+
+  /**
+   * Replaces the files under a folder that need work. A failure leaves the folder as it was, unless
+   * it is an {@link UnfinishedSwapException}. See also {@link InPlaceUndo}.
+   */
+  public static Builder inPlace(Path folder, InPlaceOptions options) {
+    return inPlace(Location.of(folder), options);
+  }
+
+  /** The same on any store that can rename and lock files. */
+  public static Builder inPlace(Location folder, InPlaceOptions options) {
+    return new Builder(job -> InPlacePlan.of(folder, options, job));
   }
 
   /** Lists the inputs. It reads no footer and writes nothing. */

@@ -4,9 +4,11 @@ import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.RewriteEngine;
 import dev.dovetail.engine.folder.FolderListing;
+import dev.dovetail.engine.folder.internal.inplace.RunFolder;
 import dev.dovetail.format.io.Location;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 
 /** Rewrites files into a new folder. */
 public record CopyPlan(FolderListing listing, Location output, FolderJob job)
@@ -14,6 +16,7 @@ public record CopyPlan(FolderListing listing, Location output, FolderJob job)
   public static CopyPlan of(List<Location> inputs, Location output, FolderJob job)
       throws IOException {
     FolderListing listing = FolderListing.of(inputs);
+    RunFolder.requireNoSwap(listing);
     Staging.requireUsable(output, listing.visited());
     return new CopyPlan(listing, output, job);
   }
@@ -26,7 +29,7 @@ public record CopyPlan(FolderListing listing, Location output, FolderJob job)
   @Override
   public CompactionResult estimate() throws IOException {
     try (RewriteEngine engine = RewriteEngine.start(job.engine())) {
-      return new FolderRun(listing, job, OutputFolder.of(listing, new Staging(output)))
+      return new FolderRun(listing, job, OutputFolder.of(listing, new Staging(output)), Map.of())
           .estimate(engine);
     }
   }
@@ -38,7 +41,7 @@ public record CopyPlan(FolderListing listing, Location output, FolderJob job)
       List<OutputFolder> folders = OutputFolder.of(listing, staging);
       CompactionResult result;
       try (RewriteEngine engine = RewriteEngine.start(job.engine())) {
-        FolderRun run = new FolderRun(listing, job, folders);
+        FolderRun run = new FolderRun(listing, job, folders, Map.of());
         staging.begin();
         result = run.execute(engine, job.verifier(), progress);
       }

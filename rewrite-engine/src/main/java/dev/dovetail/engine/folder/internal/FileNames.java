@@ -26,11 +26,15 @@ public final class FileNames {
     return name.startsWith(".") && name.endsWith(".crc");
   }
 
+  public static String checksumOf(String name) {
+    return "." + name + ".crc";
+  }
+
   static boolean describesData(String hiddenName) {
     return hiddenName.startsWith(OWN_PREFIX) || hiddenName.equals(SUMMARY);
   }
 
-  static boolean isPartition(String name) {
+  public static boolean isPartition(String name) {
     return name.indexOf('=') > 0;
   }
 
@@ -44,7 +48,7 @@ public final class FileNames {
    * Whether the name alone says that a file holds data, so that other content is damage. Engines
    * number the files that they write without an extension, which sets them apart from a README.
    */
-  static boolean promisesData(String name) {
+  public static boolean promisesData(String name) {
     int dot = name.lastIndexOf('.');
     return dot < 0
         ? name.chars().anyMatch(Character::isDigit)

@@ -41,13 +41,19 @@ public final class FolderPolicy implements InputPolicy {
   private record Cached(Input input, Set<List<String>> orderedCategoricals) {}
 
   private final ColumnChanges changes;
+  private final Map<String, String> ownKeys;
   private final Map<Schema, Projection> projections = new ConcurrentHashMap<>();
   private final Map<List<Object>, Cached> inputs = new ConcurrentHashMap<>();
   private final Set<List<String>> droppedFields = ConcurrentHashMap.newKeySet();
   private final Set<String> warnings = ConcurrentHashMap.newKeySet();
 
   public FolderPolicy(ColumnChanges changes) {
+    this(changes, Map.of());
+  }
+
+  FolderPolicy(ColumnChanges changes, Map<String, String> ownKeys) {
     this.changes = changes;
+    this.ownKeys = ownKeys;
   }
 
   /** The policy for one folder's files. To merge schemas it reads all their footers. */
@@ -118,7 +124,7 @@ public final class FolderPolicy implements InputPolicy {
   }
 
   FolderShape shape(Node root, List<FileKeys> templates, Map<List<String>, String> dictionaries) {
-    return new FolderShape(root, templates, dictionaries, changes, warnings::add);
+    return new FolderShape(root, templates, dictionaries, changes, ownKeys, warnings::add);
   }
 
   static <K, V> V remember(Map<K, V> cache, K key, Supplier<V> compute) {

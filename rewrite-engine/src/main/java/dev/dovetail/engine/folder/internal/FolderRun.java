@@ -26,11 +26,16 @@ public final class FolderRun {
   private final List<FileGroup> groups = new ArrayList<>();
   private final Map<SourceFile, Destination> folderOfFirstInput = new HashMap<>();
 
-  public FolderRun(FolderListing listing, FolderJob job, List<? extends Destination> folders)
+  /** Every output gets {@code ownKeys} in its footer. */
+  public FolderRun(
+      FolderListing listing,
+      FolderJob job,
+      List<? extends Destination> folders,
+      Map<String, String> ownKeys)
       throws IOException {
     this.listing = listing;
     this.changes = job.changes();
-    this.policy = new FolderPolicy(changes);
+    this.policy = new FolderPolicy(changes, ownKeys);
     changes.requireMatches(listing.files());
     for (Destination folder : folders) {
       for (FileGroup group : folder.groups(job.write(), policy.forFolder(folder.inputs()))) {

@@ -24,6 +24,7 @@ final class FolderShape implements OutputShape {
   private final List<FileKeys> templates;
   private final Map<List<String>, String> dictionaries;
   private final List<ColumnOptions> options = new ArrayList<>();
+  private final Map<String, String> ownKeys;
   private final Consumer<String> warnings;
   private final int hash;
 
@@ -38,11 +39,13 @@ final class FolderShape implements OutputShape {
       List<FileKeys> templates,
       Map<List<String>, String> dictionaries,
       ColumnChanges changes,
+      Map<String, String> ownKeys,
       Consumer<String> warnings) {
     this.root = root;
     this.schema = root.toSchema();
     this.templates = List.copyOf(templates);
     this.dictionaries = Map.copyOf(dictionaries);
+    this.ownKeys = ownKeys;
     this.warnings = warnings;
     this.hash = 31 * schema.columns().size() + dictionaries.hashCode();
     Set<Node> filtered = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -90,7 +93,9 @@ final class FolderShape implements OutputShape {
 
       @Override
       public Map<String, @Nullable String> finish(long rowCount) {
-        return draft.finish(rowCount);
+        Map<String, @Nullable String> keys = draft.finish(rowCount);
+        keys.putAll(ownKeys);
+        return keys;
       }
     };
   }

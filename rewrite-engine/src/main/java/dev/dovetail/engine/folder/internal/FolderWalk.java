@@ -29,7 +29,7 @@ public final class FolderWalk {
     LOOK,
     /** Tables with a log are refused. */
     COPY,
-    /** So they are here, and links and what they lead to are left out. */
+    /** So they are here. Links and their targets are left out, and no file is opened yet. */
     REPLACE
   }
 
@@ -197,7 +197,9 @@ public final class FolderWalk {
       skip(file.location(), "not a regular file");
     } else if (file.length() == 0) {
       skip(file.location(), "an empty file");
-    } else if (FileNames.promisesData(file.fileName()) || hasMagic(file)) {
+    } else if (purpose == Purpose.REPLACE
+        || FileNames.promisesData(file.fileName())
+        || hasMagic(file)) {
       folders.computeIfAbsent(relative, unused -> new ArrayList<>()).add(file);
     } else {
       skip(file.location(), "not a Parquet file");

@@ -11,6 +11,12 @@ public final class Interrupts {
     T run() throws IOException;
   }
 
+  /** The same without a result. */
+  @FunctionalInterface
+  public interface Step {
+    void run() throws IOException;
+  }
+
   private Interrupts() {}
 
   public static void check() throws InterruptedIOException {
@@ -29,5 +35,13 @@ public final class Interrupts {
         Thread.currentThread().interrupt();
       }
     }
+  }
+
+  public static void runDespite(Step step) throws IOException {
+    despite(
+        () -> {
+          step.run();
+          return true;
+        });
   }
 }

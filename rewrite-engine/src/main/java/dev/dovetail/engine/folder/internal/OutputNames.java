@@ -6,10 +6,12 @@ import java.util.TreeSet;
 import java.util.function.Function;
 
 /** Names the files of one output folder so that they sort in the order of their rows. */
-final class OutputNames {
+public final class OutputNames {
+  public static final String EXTENSION = ".parquet";
+
   private static final String PREFIX = "part-";
   private static final int LEAST_DIGITS = 5;
-  private static final int LONGEST_STEM = 200;
+  private static final int LONGEST_STEM = 180;
 
   /**
    * A file to name.
@@ -23,7 +25,12 @@ final class OutputNames {
 
   /** The name that the n-th output keeps in most folders. */
   static String usual(int n, String bucketSuffix) {
-    return numbered(PREFIX, n, LEAST_DIGITS, bucketSuffix);
+    return numbered(PREFIX, n, bucketSuffix) + EXTENSION;
+  }
+
+  /** A name without its extension. */
+  public static String numbered(String prefix, int n, String bucketSuffix) {
+    return numbered(prefix, n, LEAST_DIGITS, bucketSuffix);
   }
 
   /**
@@ -62,7 +69,8 @@ final class OutputNames {
       if (!slot.passedThrough()) {
         do {
           names[i] =
-              numbered(prefix.apply(slot), next++, digits, FileNames.bucketSuffix(slot.input()));
+              numbered(prefix.apply(slot), next++, digits, FileNames.bucketSuffix(slot.input()))
+                  + EXTENSION;
         } while (!taken.add(names[i]));
       }
     }
@@ -71,15 +79,11 @@ final class OutputNames {
 
   private static String numbered(String prefix, int n, int digits, String bucketSuffix) {
     String number = Integer.toString(n);
-    return prefix
-        + "0".repeat(Math.max(0, digits - number.length()))
-        + number
-        + bucketSuffix
-        + ".parquet";
+    return prefix + "0".repeat(Math.max(0, digits - number.length())) + number + bucketSuffix;
   }
 
   /** The start of a name, in characters that any locale can write and no reader takes as hidden. */
-  private static String stem(String name) {
+  public static String stem(String name) {
     String stem =
         name.replaceFirst("^[._]+", "").replaceFirst("\\..*", "").replaceAll("[^ -~]", "~");
     return stem.substring(0, Math.min(stem.length(), LONGEST_STEM));

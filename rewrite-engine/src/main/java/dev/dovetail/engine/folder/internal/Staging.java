@@ -155,11 +155,11 @@ public final class Staging implements Closeable {
   @Override
   public void close() throws IOException {
     if (!published) {
-      Interrupts.despite(this::discard);
+      Interrupts.runDespite(this::discard);
     }
   }
 
-  private boolean discard() throws IOException {
+  private void discard() throws IOException {
     visible.add(hidden);
     for (Location path : visible) {
       StoreEntry entry = path.status();
@@ -172,7 +172,6 @@ public final class Staging implements Closeable {
         parent.delete();
       }
     }
-    return true;
   }
 
   private static void deleteTree(StoreEntry top) throws IOException {

@@ -1,5 +1,6 @@
 package dev.dovetail.engine.folder.internal.keys;
 
+import dev.dovetail.engine.folder.internal.inplace.InPlaceMark;
 import dev.dovetail.engine.folder.internal.schema.Node;
 import dev.dovetail.format.meta.Compression;
 import java.util.ArrayList;
@@ -103,6 +104,7 @@ public final class KeysDraft {
       add(templates.get(0).values(), templates.get(0).schema(), 0);
     }
     names.remove(Compression.FOOTER_KEY);
+    names.remove(InPlaceMark.FOOTER_KEY);
     Map<String, @Nullable String> keys = new LinkedHashMap<>();
     Set<String> crsKeys = carryCrsKeys(keys);
     for (String key : names) {
