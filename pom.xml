@@ -28,6 +28,7 @@
     <module>rewriter-contract</module>
     <module>product-tests</module>
     <module>spark-tests</module>
+    <module>spark</module>
     <module>tpcds-gen</module>
     <module>cli</module>
     <module>bench/spark-classpath</module>

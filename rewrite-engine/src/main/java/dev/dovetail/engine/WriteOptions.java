@@ -41,6 +41,19 @@ public record WriteOptions(
     extraEncodings = Set.copyOf(extraEncodings);
   }
 
+  public WriteOptions withTargetFileSize(long bytes) {
+    return new WriteOptions(
+        bytes,
+        rowGroupSize,
+        copyRowGroupsOver,
+        compression,
+        writerVersion,
+        pageLimits,
+        forbiddenEncodings,
+        smallestEncoding,
+        extraEncodings);
+  }
+
   public static Builder builder() {
     return new Builder();
   }

@@ -62,6 +62,7 @@ public final class TableCompaction {
   private final EngineOptions engineOptions;
   private final Map<String, String> options;
   private final Map<String, String> snapshotProperties;
+  private final Map<String, String> writeProperties;
   private final List<Expression> filters;
   private final List<Condition> conditions;
   private final boolean caseSensitive;
@@ -69,6 +70,7 @@ public final class TableCompaction {
   private final SortRequest sort;
   private final FileSelection.@Nullable Factory selection;
   private final GroupRunner.Factory runners;
+  private final boolean keepEveryRewrite;
   private final boolean verify;
 
   private TableCompaction(Builder builder) {
@@ -77,6 +79,7 @@ public final class TableCompaction {
     engineOptions = builder.engineOptions;
     options = Map.copyOf(builder.options);
     snapshotProperties = Map.copyOf(builder.snapshotProperties);
+    writeProperties = Map.copyOf(builder.writeProperties);
     filters = List.copyOf(builder.filters);
     conditions = List.copyOf(builder.conditions);
     caseSensitive = builder.caseSensitive;
@@ -87,6 +90,7 @@ public final class TableCompaction {
     runners =
         Objects.requireNonNullElse(
             builder.runners, (target, spec, groups) -> new GroupRewriter(target, spec, engine));
+    keepEveryRewrite = builder.keepEveryRewrite;
     verify = builder.verify;
   }
 
@@ -120,8 +124,10 @@ public final class TableCompaction {
     private Plan() throws IOException {
       TableState start = TableState.of(table, branch).requireBranch();
       Schema schema = start.metadata().schema();
+      Map<String, String> properties = new HashMap<>(table.properties());
+      properties.putAll(writeProperties);
       WriteOptions write =
-          new WriteProperties(table.properties()).fileOptions(parsed.targetFileSize(), overrides);
+          new WriteProperties(properties).fileOptions(parsed.targetFileSize(), overrides);
       SortRequest.Strategy strategy = sort.resolve(start.metadata(), caseSensitive);
       warnings = strategy.warnings();
       files =
@@ -130,7 +136,8 @@ public final class TableCompaction {
               filter(schema),
               parsed,
               write.targetFileSize(),
-              Objects.requireNonNullElse(selection, strategy.selection()));
+              Objects.requireNonNullElse(selection, strategy.selection()),
+              keepEveryRewrite);
       spec =
           new RewriteSpec(
               schema,
@@ -219,6 +226,7 @@ public final class TableCompaction {
     private final Table table;
     private final Map<String, String> options = new HashMap<>();
     private final Map<String, String> snapshotProperties = new HashMap<>();
+    private final Map<String, String> writeProperties = new HashMap<>();
     private final List<Expression> filters = new ArrayList<>();
     private final List<Condition> conditions = new ArrayList<>();
     private Consumer<WriteOptions.Builder> overrides = unchanged -> {};
@@ -228,6 +236,7 @@ public final class TableCompaction {
     private SortRequest sort = SortRequest.NONE;
     private FileSelection.@Nullable Factory selection;
     private GroupRunner.@Nullable Factory runners;
+    private boolean keepEveryRewrite;
     private boolean verify;
 
     private Builder(Table table) {
@@ -300,6 +309,23 @@ public final class TableCompaction {
     /** Changes the options that the table's write properties give, for this run alone. */
     public Builder write(Consumer<WriteOptions.Builder> changes) {
       overrides = changes;
+      return this;
+    }
+
+    /**
+     * Stands in for the table's codec, level or size of files, row groups or pages, for this run.
+     */
+    public Builder writeProperty(String key, String value) {
+      writeProperties.put(key, value);
+      return this;
+    }
+
+    /**
+     * Whether a group is committed even if the table is no better for it, as Spark would. By
+     * default it is not, so that repeated runs come to an end.
+     */
+    public Builder keepEveryRewrite(boolean on) {
+      keepEveryRewrite = on;
       return this;
     }
 

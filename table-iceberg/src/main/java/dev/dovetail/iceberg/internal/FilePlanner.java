@@ -26,7 +26,7 @@ import org.apache.iceberg.util.StructLikeMap;
 
 /** Has a strategy pick among a snapshot's files, and takes out those that cannot be rewritten. */
 public final class FilePlanner {
-  static final String LISTED_TWICE = "the table lists it more than once";
+  public static final String LISTED_TWICE = "the table lists it more than once";
 
   /** Rows that arrived together stay together, and every run packs the same way. */
   static final Comparator<FileScanTask> OLDEST_FIRST =
@@ -53,14 +53,15 @@ public final class FilePlanner {
       Expression filter,
       RewriteOptions options,
       long targetFileSize,
-      FileSelection.Factory strategy) {
+      FileSelection.Factory strategy,
+      boolean keepEveryRewrite) {
     this.start = start;
     this.filter = filter;
     this.options = options;
     bySize = new BinPacking(start.table(), options, targetFileSize);
     selection = strategy.create(bySize, options);
     options.check(selection.optionKeys());
-    goal = bySize.goal(selection.alwaysGains());
+    goal = bySize.goal(keepEveryRewrite || selection.alwaysGains());
     eligibility = new Eligibility(start.table());
   }
 
@@ -70,9 +71,11 @@ public final class FilePlanner {
       Expression filter,
       RewriteOptions options,
       long targetFileSize,
-      FileSelection.Factory strategy)
+      FileSelection.Factory strategy,
+      boolean keepEveryRewrite)
       throws IOException {
-    return new FilePlanner(start, filter, options, targetFileSize, strategy).plan();
+    return new FilePlanner(start, filter, options, targetFileSize, strategy, keepEveryRewrite)
+        .plan();
   }
 
   private FilePlan plan() throws IOException {

@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.BiConsumer;
-import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Snapshot;
@@ -93,14 +92,7 @@ final class GroupWriter implements AutoCloseable {
     List<String> files =
         groups.stream().flatMap(group -> group.outputs().stream()).map(DataFile::location).toList();
     groups.forEach(removable::remove);
-    // Stores refuse the requests of an interrupted thread.
-    boolean interrupted = Thread.interrupted();
-    if (!files.isEmpty()) {
-      CatalogUtil.deleteFiles(io, files, "data");
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    NewFiles.remove(io, files);
   }
 
   @Override

@@ -12,14 +12,14 @@ import org.apache.iceberg.util.StructLikeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Finds files' partitions in the output spec from those that they have, without reading a row. */
-final class ImpliedPartitions {
+public final class ImpliedPartitions {
   /** Files whose rows all belong to one partition of the output spec. */
-  record Part(StructLike partition, List<FileScanTask> tasks) {}
+  public record Part(StructLike partition, List<FileScanTask> tasks) {}
 
   private ImpliedPartitions() {}
 
   /** Empty if the rows of some file may lie in several partitions. */
-  static List<Part> of(List<FileScanTask> tasks, PartitionSpec output) {
+  public static List<Part> of(List<FileScanTask> tasks, PartitionSpec output) {
     List<Part> parts = new ArrayList<>();
     StructLikeMap<Part> byPartition = StructLikeMap.create(output.partitionType());
     for (FileScanTask task : tasks) {

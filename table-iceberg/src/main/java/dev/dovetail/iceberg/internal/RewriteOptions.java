@@ -179,7 +179,7 @@ public record RewriteOptions(Map<String, String> values) {
         values.getOrDefault(REWRITE_JOB_ORDER, RewriteDataFiles.REWRITE_JOB_ORDER_DEFAULT));
   }
 
-  int concurrentGroups(int otherwise) {
+  public int concurrentGroups(int otherwise) {
     return number(MAX_CONCURRENT_FILE_GROUP_REWRITES, otherwise);
   }
 

@@ -39,4 +39,15 @@ public record RewriteSpec(
         ? null
         : RunMark.of(sorting.order(), operationId, options.targetFileSize()).suffix();
   }
+
+  public RewriteSpec withTargetFileSize(long bytes) {
+    return new RewriteSpec(
+        schema,
+        outputSpecId,
+        options.withTargetFileSize(bytes),
+        goal,
+        operationId,
+        verify,
+        sorting);
+  }
 }

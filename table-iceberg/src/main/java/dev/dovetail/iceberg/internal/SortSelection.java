@@ -20,16 +20,16 @@ import org.apache.iceberg.util.PartitionMap;
 import org.apache.iceberg.util.PropertyUtil;
 
 /** The files that a sort rewrites: by overlap as well as size, or by size alone as in Iceberg. */
-final class SortSelection implements FileSelection {
-  static final String SELECT_BY_OVERLAP = "select-by-overlap";
-  static final String MAX_OVERLAP_DEPTH = "max-overlap-depth";
+public final class SortSelection implements FileSelection {
+  public static final String SELECT_BY_OVERLAP = "select-by-overlap";
+  public static final String MAX_OVERLAP_DEPTH = "max-overlap-depth";
 
   // These tune Spark's shuffle and its byte keys. Files here end at their real size, and curves
   // work on ranks, so they are only checked.
   static final String COMPRESSION_FACTOR = "compression-factor";
   static final String SHUFFLE_PARTITIONS_PER_FILE = "shuffle-partitions-per-file";
-  static final String VAR_LENGTH_CONTRIBUTION = "var-length-contribution";
-  static final String MAX_OUTPUT_SIZE = "max-output-size";
+  public static final String VAR_LENGTH_CONTRIBUTION = "var-length-contribution";
+  public static final String MAX_OUTPUT_SIZE = "max-output-size";
 
   private static final int MAX_OVERLAP_DEPTH_DEFAULT = 4;
 

@@ -1,0 +1,32 @@
+package dev.dovetail.spark;
+
+import dev.dovetail.spark.internal.RewriteProcedure;
+import dev.dovetail.spark.internal.SupportedVersions;
+import org.apache.iceberg.spark.SparkSessionCatalog;
+import org.apache.spark.sql.connector.catalog.FunctionCatalog;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.apache.spark.sql.connector.catalog.ViewCatalog;
+import org.apache.spark.sql.connector.catalog.procedures.UnboundProcedure;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/**
+ * Iceberg's {@link SparkSessionCatalog}, in which Dovetail runs {@code system.rewrite_data_files}.
+ *
+ * @param <T> the class of Spark's built-in catalog
+ */
+public class DovetailSessionCatalog<
+        T extends TableCatalog & FunctionCatalog & SupportsNamespaces & ViewCatalog>
+    extends SparkSessionCatalog<T> {
+  @Override
+  protected TableCatalog buildSparkCatalog(String name, CaseInsensitiveStringMap options) {
+    SupportedVersions.require();
+    return super.buildSparkCatalog(name, options);
+  }
+
+  @Override
+  public UnboundProcedure loadProcedure(Identifier name) {
+    return RewriteProcedure.inPlaceOf(super.loadProcedure(name), name, this);
+  }
+}

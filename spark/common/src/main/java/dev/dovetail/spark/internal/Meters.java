@@ -1,0 +1,54 @@
+package dev.dovetail.spark.internal;
+
+import dev.dovetail.engine.CompactionResult;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.DataFile;
+import org.apache.spark.SparkContext;
+import org.apache.spark.TaskContext;
+import org.apache.spark.executor.TaskMetrics;
+import org.apache.spark.util.CollectionAccumulator;
+import org.apache.spark.util.LongAccumulator;
+
+/** What the tasks of a job tell Spark's UI, and the driver, as each of them ends. */
+final class Meters implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  private final Map<String, LongAccumulator> bytesByTier = new HashMap<>();
+  private final CollectionAccumulator<String> written;
+
+  Meters(SparkContext context, List<String> tiers) {
+    tiers.forEach(
+        tier ->
+            bytesByTier.put(tier, context.longAccumulator("Dovetail bytes, " + tier + " tier")));
+    written = context.collectionAccumulator();
+  }
+
+  void read(CompactionResult.Totals input) {
+    TaskMetrics metrics = TaskContext.get().taskMetrics();
+    metrics.inputMetrics().incBytesRead(input.bytes());
+    metrics.inputMetrics().incRecordsRead(input.rows());
+  }
+
+  void tiers(Map<String, Long> bytes) {
+    bytesByTier.forEach((tier, sum) -> sum.add((long) bytes.getOrDefault(tier, 0L)));
+  }
+
+  void wrote(List<DataFile> files) {
+    TaskMetrics metrics = TaskContext.get().taskMetrics();
+    metrics
+        .outputMetrics()
+        .setBytesWritten(files.stream().mapToLong(DataFile::fileSizeInBytes).sum());
+    metrics
+        .outputMetrics()
+        .setRecordsWritten(files.stream().mapToLong(DataFile::recordCount).sum());
+    files.forEach(file -> written.add(file.location()));
+  }
+
+  /** On the driver: the files of the tasks that finished, even if their job did not. */
+  List<String> writtenFiles() {
+    return written.value();
+  }
+}

@@ -1,0 +1,140 @@
+package dev.dovetail.spark.internal;
+
+import dev.dovetail.engine.CompactionResult;
+import dev.dovetail.iceberg.TableCompaction;
+import dev.dovetail.iceberg.internal.RewriteOptions;
+import dev.dovetail.iceberg.internal.SortSelection;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.spark.SparkSQLProperties;
+import org.apache.iceberg.spark.SparkUtil;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One call of {@code rewrite_data_files}, on the driver. */
+final class RewriteCall {
+  static final String DESCRIPTION = "Rewrites a table's data files with Dovetail";
+
+  private static final Logger LOG = LoggerFactory.getLogger(RewriteCall.class);
+
+  /** The session's settings that stand in for a table property, as they do for a stock write. */
+  private static final Map<String, String> SESSION_OVERRIDES =
+      Map.of(
+          SparkSQLProperties.COMPRESSION_CODEC, TableProperties.PARQUET_COMPRESSION,
+          SparkSQLProperties.COMPRESSION_LEVEL, TableProperties.PARQUET_COMPRESSION_LEVEL);
+
+  private final SparkSession spark;
+  private final RewriteArguments arguments;
+  private final CalledTable called;
+  private final Table table;
+  private final String branch;
+
+  private RewriteCall(SparkSession spark, TableCatalog catalog, RewriteArguments arguments) {
+    this.spark = spark;
+    this.arguments = arguments;
+    called = CalledTable.resolve(spark, catalog, arguments.table());
+    table = called.loaded().table();
+    branch = Objects.requireNonNullElseGet(arguments.branch(), called::branch);
+  }
+
+  static boolean isNamedBy(Identifier procedure) {
+    return procedure.name().equalsIgnoreCase("rewrite_data_files");
+  }
+
+  static Counts run(SparkSession spark, TableCatalog catalog, RewriteArguments arguments) {
+    try {
+      return new RewriteCall(spark, catalog, arguments).run();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  private Counts run() throws IOException {
+    Queue<CompactionResult.Skipped> declined = new ConcurrentLinkedQueue<>();
+    int groupLimit = new RewriteOptions(arguments.options()).concurrentGroups(Integer.MAX_VALUE);
+    TableCompaction.Plan plan =
+        compaction()
+            .runner(
+                (planned, spec, groups) ->
+                    new ClusterRunner(
+                        spark.sparkContext(), planned, spec, groups, groupLimit, declined::addAll))
+            .build()
+            .plan();
+    declined.addAll(plan.skipped());
+
+    CompactionResult result = plan.execute();
+    log(result);
+    Counts counts = Counts.of(result);
+    if (!declined.isEmpty()) {
+      StockRewrite stock =
+          new StockRewrite(spark, table, branch, arguments.options(), plan.order().orElse(null));
+      try {
+        counts = counts.plus(stock.rewrite(declined));
+      } catch (RuntimeException e) {
+        if (result.snapshotIds().isEmpty()) {
+          throw e;
+        }
+        throw new IOException(
+            "%s: Dovetail committed the snapshots %s, but Iceberg's own rewrite of the remaining files failed: %s"
+                .formatted(table.name(), result.snapshotIds(), e.getMessage()),
+            e);
+      }
+    }
+    called.recache();
+    return counts;
+  }
+
+  private TableCompaction.Builder compaction() {
+    TableCompaction.Builder builder =
+        TableCompaction.builder(table)
+            .branch(branch)
+            .keepEveryRewrite(true)
+            .caseSensitive(SparkUtil.caseSensitive(spark));
+    if (arguments.where() != null) {
+      builder.filter(called.filter(arguments.where()));
+    }
+    SESSION_OVERRIDES.forEach(
+        (setting, property) -> {
+          if (spark.conf().contains(setting)) {
+            builder.writeProperty(property, spark.conf().get(setting));
+          }
+        });
+    if (arguments.strategy() != null) {
+      builder.strategy(arguments.strategy());
+    }
+    if (arguments.sortOrder() != null) {
+      builder.sortOrder(arguments.sortOrder());
+    }
+    if (arguments.sorts()) {
+      builder.option(SortSelection.SELECT_BY_OVERLAP, "false");
+    }
+    return builder.options(arguments.options());
+  }
+
+  private void log(CompactionResult result) {
+    LOG.info(
+        "{}: rewrote {} files into {}; bytes by tier: {}; snapshots: {}",
+        table.name(),
+        result.before().files(),
+        result.after().files(),
+        result.bytesByTier(),
+        result.snapshotIds());
+    result.warnings().forEach(warning -> LOG.warn("{}: {}", table.name(), warning));
+    for (CompactionResult.Failure failure : result.failures()) {
+      LOG.error(
+          "{}: {} files were not rewritten: {}",
+          table.name(),
+          failure.files().size(),
+          failure.reason());
+    }
+  }
+}
