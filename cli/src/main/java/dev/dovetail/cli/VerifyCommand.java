@@ -9,41 +9,88 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    customSynopsis = "dovetail verify A B [OPTION...]",
+    customSynopsis = {
+      "dovetail verify A B [OPTION...]",
+      "       dovetail verify --table TABLE [--snapshot ID] [OPTION...]"
+    },
     description = {
-      "Checks, through parquet-java, that two files or folders hold the same rows. Within each folder the rows may be in another order, or split differently. Exits with 5 on a difference.",
+      "Checks, through parquet-java, that two files or folders hold the same rows. Within each folder the rows may be in another order, or split differently. For a table, compares a snapshot with its parent through Iceberg's reader. Exits with 5 on a difference.",
       ""
     })
 final class VerifyCommand extends Subcommand {
-  @Parameters(index = "0", paramLabel = "A", description = "The original file or folder.")
-  private Path a = Path.of("");
+  @Parameters(
+      index = "0",
+      arity = "0..1",
+      paramLabel = "A",
+      description = "The original file or folder.")
+  private @Nullable Path a;
 
-  @Parameters(index = "1", paramLabel = "B", description = "The one that was made from it.")
-  private Path b = Path.of("");
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "B",
+      description = "The one that was made from it.")
+  private @Nullable Path b;
+
+  @Mixin private CatalogOptions catalog = new CatalogOptions();
+
+  @Option(
+      names = "--snapshot",
+      order = 4,
+      paramLabel = "ID",
+      description = "The table's snapshot to check. Default: the branch's newest rewrite.")
+  private @Nullable Long snapshot;
+
+  @Option(
+      names = "--branch",
+      order = 5,
+      paramLabel = "NAME",
+      description = "Where to look for that rewrite. Default: main.")
+  private @Nullable String branch;
 
   @Option(
       names = "--drop-column",
-      order = 0,
+      order = 6,
       paramLabel = "COLUMN",
       description = "A column of A that B must lack. Repeat it for more.")
   private List<String> dropColumns = new ArrayList<>();
 
   @Option(
       names = "--merge-schemas",
-      order = 1,
+      order = 7,
       description = "Let B have wider types, and added columns that are null.")
   private boolean mergeSchemas;
 
-  @Option(names = "--threads", order = 2, paramLabel = "N", description = "Default: all cores.")
+  @Option(names = "--threads", order = 8, paramLabel = "N", description = "Default: all cores.")
   private int threads = Runtime.getRuntime().availableProcessors();
 
   @Override
   int run(Console console) throws IOException {
+    if (catalog.isGiven()) {
+      if (a != null || !dropColumns.isEmpty() || mergeSchemas) {
+        throw new IllegalArgumentException(
+            "--table takes no paths, --drop-column or --merge-schemas");
+      }
+      try (TableAddress address = catalog.address(console)) {
+        return new TableVerification(snapshot, branch, threads).run(address, console, json);
+      }
+    }
+    if (snapshot != null || branch != null) {
+      throw new IllegalArgumentException("--snapshot and --branch are for tables; add --table");
+    }
+    if (a == null || b == null) {
+      throw new IllegalArgumentException(
+          a == null
+              ? "name the files or folders 'A' and 'B', or a --table"
+              : "the second path, 'B', is missing");
+    }
     FolderComparison plan =
         FolderComparison.builder(a, b)
             .dropColumns(dropColumns)

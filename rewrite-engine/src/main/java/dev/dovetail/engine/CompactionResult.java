@@ -127,6 +127,19 @@ public record CompactionResult(
         before, after, bytesByTier, work, skipped, snapshotIds, warnings, failures, count);
   }
 
+  public CompactionResult withSkipped(List<Skipped> files) {
+    return new CompactionResult(
+        before,
+        after,
+        bytesByTier,
+        work,
+        files,
+        snapshotIds,
+        warnings,
+        failures,
+        removedDeleteFiles);
+  }
+
   public CompactionResult withSnapshotIds(List<Long> ids) {
     return new CompactionResult(
         before, after, bytesByTier, work, skipped, ids, warnings, failures, removedDeleteFiles);

@@ -1,5 +1,6 @@
 package dev.dovetail.engine;
 
+import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.read.ParquetFile;
 import java.io.IOException;
 
@@ -7,6 +8,20 @@ import java.io.IOException;
  * Decides, from its footer, what becomes of each input of a group. Many threads call it at once.
  */
 public interface InputPolicy {
+  /** Reads a Parquet file's footer, and perhaps all of it. */
+  @FunctionalInterface
+  interface Opener {
+    ParquetFile open(SourceFile file) throws IOException;
+  }
+
+  /**
+   * Opens an input, or a {@link ConvertedFile} in its place. It may be asked more than once. An
+   * {@link dev.dovetail.format.UnsupportedParquetException} skips the input.
+   */
+  default ParquetFile open(SourceFile file, Opener opener) throws IOException {
+    return opener.open(file);
+  }
+
   /** May be asked more than once for a file, and must answer the same. Throwing fails the group. */
   Admission admit(ParquetFile file) throws IOException;
 

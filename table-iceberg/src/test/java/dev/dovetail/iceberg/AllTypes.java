@@ -23,6 +23,10 @@ import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.variants.ShreddedObject;
+import org.apache.iceberg.variants.Variant;
+import org.apache.iceberg.variants.VariantMetadata;
+import org.apache.iceberg.variants.Variants;
 
 /** A schema with every type of format version 2, and seeded rows for it. */
 final class AllTypes {
@@ -99,6 +103,15 @@ final class AllTypes {
             ? time.atOffset(ZoneOffset.UTC)
             : time;
       }
+      case TIMESTAMP_NANO -> {
+        LocalDateTime time = LocalDateTime.ofEpochSecond(random.nextInt(), 7, ZoneOffset.UTC);
+        yield ((Types.TimestampNanoType) type).shouldAdjustToUTC()
+            ? time.atOffset(ZoneOffset.UTC)
+            : time;
+      }
+      case UNKNOWN -> null;
+      case VARIANT -> variant(random);
+      case GEOMETRY, GEOGRAPHY -> point(random);
       case STRING ->
           random
               .ints(random.nextInt(15, 90), 0, 4)
@@ -133,7 +146,6 @@ final class AllTypes {
         }
         yield map;
       }
-      default -> throw new IllegalArgumentException(type.toString());
     };
   }
 
@@ -141,5 +153,23 @@ final class AllTypes {
     byte[] bytes = new byte[length];
     random.nextBytes(bytes);
     return bytes;
+  }
+
+  private static Variant variant(Random random) {
+    VariantMetadata names = Variants.metadata("count", "label");
+    ShreddedObject object = Variants.object(names);
+    object.put("count", Variants.of(random.nextInt()));
+    object.put("label", random.nextBoolean() ? Variants.of("text") : Variants.of(0.5));
+    return Variant.of(names, object);
+  }
+
+  /** In well-known binary. */
+  private static ByteBuffer point(Random random) {
+    return ByteBuffer.allocate(21)
+        .put((byte) 0)
+        .putInt(1)
+        .putDouble(random.nextDouble())
+        .putDouble(random.nextDouble())
+        .flip();
   }
 }

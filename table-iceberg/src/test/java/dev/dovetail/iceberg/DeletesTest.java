@@ -49,7 +49,7 @@ class DeletesTest {
       Table table, TableCompaction.Builder compaction, int liveRows) throws IOException {
     List<String> before = Fixtures.rows(table);
     assertThat(before).hasSize(liveRows);
-    TableCompaction.Plan plan = compaction.build().plan();
+    TableCompaction.Plan plan = compaction.verify(true).build().plan();
     assertThat(plan.estimate().after().rows()).isEqualTo(liveRows);
     CompactionResult result = plan.execute();
     assertThat(result.skipped()).isEmpty();
@@ -64,7 +64,7 @@ class DeletesTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = "PARQUET")
+  @EnumSource(names = {"PARQUET", "AVRO", "ORC"})
   void appliesDeleteFilesOfEveryFormatAndScope(FileFormat format) throws IOException {
     Table table = Fixtures.smallFiles(Fixtures.table(folder, Fixtures.SIMPLE));
     List<DataFile> files = new ArrayList<>(Fixtures.files(table));

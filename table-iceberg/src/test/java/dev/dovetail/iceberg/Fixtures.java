@@ -45,6 +45,8 @@ import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.OutputFileFactory;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ByteBuffers;
+import org.apache.iceberg.variants.Variant;
+import org.apache.iceberg.variants.VariantObject;
 
 /** Writes and reads tables with Iceberg's own code. */
 final class Fixtures {
@@ -95,10 +97,17 @@ final class Fixtures {
 
   /** One file, in the partition of its first row. */
   static DataFile write(Table table, List<Record> rows) throws IOException {
+    return write(table, FileFormat.PARQUET, rows);
+  }
+
+  static DataFile write(Table table, FileFormat format, List<Record> rows) throws IOException {
     PartitionKey partition = new PartitionKey(table.spec(), table.schema());
     partition.partition(new InternalRecordWrapper(table.schema().asStruct()).wrap(rows.get(0)));
     DataWriter<Record> writer =
-        writers(table).newDataWriter(newFile(table, FileFormat.PARQUET), table.spec(), partition);
+        new GenericFileWriterFactory.Builder(table)
+            .dataFileFormat(format)
+            .build()
+            .newDataWriter(newFile(table, format), table.spec(), partition);
     try (writer) {
       rows.forEach(writer::write);
     }
@@ -157,10 +166,13 @@ final class Fixtures {
   /** The matching rows as sorted text. */
   static List<String> rows(Table table, Expression filter) throws IOException {
     table.refresh();
+    return rows(IcebergGenerics.read(table).where(filter), table.schema().columns().size());
+  }
+
+  static List<String> rows(IcebergGenerics.ScanBuilder scan, int columns) throws IOException {
     List<String> rows = new ArrayList<>();
-    try (CloseableIterable<Record> records = IcebergGenerics.read(table).where(filter).build()) {
+    try (CloseableIterable<Record> records = scan.build()) {
       // With position deletes, the reader leaves a column of positions behind the table's.
-      int columns = table.schema().columns().size();
       records.forEach(record -> rows.add(text(record, columns)));
     }
     Collections.sort(rows);
@@ -174,6 +186,12 @@ final class Fixtures {
   private static String text(Object value) {
     if (value instanceof Record record) {
       return text(record, record.size());
+    }
+    if (value instanceof Variant variant) {
+      VariantObject object = variant.value().asObject();
+      return object.get("count").asPrimitive().get()
+          + " "
+          + object.get("label").asPrimitive().get();
     }
     if (value instanceof ByteBuffer buffer) {
       return text(ByteBuffers.toByteArray(buffer));
@@ -210,5 +228,13 @@ final class Fixtures {
     assertThat(files(table)).hasSize(1);
     assertThat(rows(table)).isEqualTo(before);
     return result;
+  }
+
+  static void appendRandomFiles(Table table, int count) throws IOException {
+    List<DataFile> files = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      files.add(write(table, AllTypes.rows(table.schema(), new Random(i), 20)));
+    }
+    append(table, files);
   }
 }

@@ -12,26 +12,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.function.Consumer;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
-import org.apache.parquet.example.data.Group;
-import org.apache.parquet.example.data.simple.SimpleGroup;
-import org.apache.parquet.hadoop.ParquetWriter;
-import org.apache.parquet.hadoop.example.ExampleParquetWriter;
-import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.schema.MessageType;
-import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,7 +40,7 @@ class OtherWritersTest {
                     optional(4, "tags", Types.ListType.ofOptional(5, Types.LongType.get()))))
             .create();
     appendOwnFile(table);
-    appendFiles(
+    ImportedFiles.append(
         table,
         """
         message schema {
@@ -87,7 +75,7 @@ class OtherWritersTest {
                     optional(2, "points", Types.ListType.ofOptional(3, point))))
             .create();
     append(table, List.of(write(table, AllTypes.rows(table.schema(), new Random(2), 50))));
-    appendFiles(
+    ImportedFiles.append(
         table,
         """
         message table {
@@ -119,7 +107,7 @@ class OtherWritersTest {
             .create();
     appendOwnFile(table);
     byte[] value = ByteBuffer.allocate(16).putLong(-1).putLong(-12345).array();
-    appendFiles(
+    ImportedFiles.append(
         table,
         "message m { optional fixed_len_byte_array(16) price (DECIMAL(" + precision + ",2)) = 1; }",
         row -> row.append("price", Binary.fromConstantByteArray(value)));
@@ -136,7 +124,7 @@ class OtherWritersTest {
   void textThatIsNotUtf8GivesNoBoundThatWouldFailScans() throws IOException {
     Table table = table(folder, new Schema(optional(1, "text", Types.StringType.get()))).create();
     appendOwnFile(table);
-    appendFiles(
+    ImportedFiles.append(
         table,
         "message m { optional binary text (STRING) = 1; }",
         row -> row.append("text", Binary.fromConstantByteArray(new byte[] {-1})));
@@ -151,27 +139,5 @@ class OtherWritersTest {
 
   private static void appendOwnFile(Table table) throws IOException {
     append(table, List.of(write(table, AllTypes.rows(table.schema(), new Random(2), 1))));
-  }
-
-  /** Five files of one row, from parquet-java and without manifest metrics. */
-  private void appendFiles(Table table, String schema, Consumer<Group> fill) throws IOException {
-    MessageType type = MessageTypeParser.parseMessageType(schema);
-    List<DataFile> files = new ArrayList<>();
-    for (int i = 0; i < 5; i++) {
-      Path path = folder.resolve(i + ".parquet");
-      try (ParquetWriter<Group> writer =
-          ExampleParquetWriter.builder(new LocalOutputFile(path)).withType(type).build()) {
-        Group row = new SimpleGroup(type);
-        fill.accept(row);
-        writer.write(row);
-      }
-      files.add(
-          DataFiles.builder(table.spec())
-              .withPath(path.toString())
-              .withRecordCount(1)
-              .withFileSizeInBytes(Files.size(path))
-              .build());
-    }
-    append(table, files);
   }
 }

@@ -7,17 +7,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
@@ -185,18 +187,48 @@ class SchemaEvolutionTest {
     assertFails(table, "lacks the required column extra");
   }
 
+  @Test
+  void anIdentityColumnGetsItsPartitionsValueEvenWhereTheFileHasAnother() throws Exception {
+    Table table =
+        table(folder, SIMPLE)
+            .withPartitionSpec(PartitionSpec.builderFor(SIMPLE).identity("id").build())
+            .create();
+    for (int rows : new int[] {1, 1, 1, 1, 2}) {
+      append(table, List.of(write(table, simpleRows(table, 1, rows))));
+    }
+
+    assertMerges(table);
+
+    assertThat(duckDb("SELECT DISTINCT id FROM read_parquet(?)", files(table).get(0).location()))
+        .containsExactly("1");
+  }
+
+  @Test
+  void oldRowsGetTheInitialDefaultAndNeverTheWriteDefault() throws IOException {
+    Table table = table(folder, AllTypes.SCHEMA).withProperty("format-version", "3").create();
+    appendRandomFiles(table, 5);
+    table
+        .updateSchema()
+        .addRequiredColumn("state", Types.StringType.get(), Literal.of("initial"))
+        .addColumn("price", Types.DecimalType.of(20, 2), Literal.of(new BigDecimal("-1.25")))
+        .addColumn("small", Types.DecimalType.of(5, 2), Literal.of(new BigDecimal("-1.25")))
+        .addColumn("flag", Types.BooleanType.get(), Literal.of(true))
+        .addColumn("day", Types.DateType.get(), Literal.of("2020-02-03").to(Types.DateType.get()))
+        .addColumn("point", "z", Types.DoubleType.get(), Literal.of(0.5))
+        .addColumn("scores", "m", Types.IntegerType.get(), Literal.of(7))
+        .commit();
+    table.updateSchema().updateColumnDefault("state", Literal.of("later")).commit();
+
+    assertMerges(table);
+
+    assertThat(rows(table))
+        .allMatch(row -> row.endsWith("initial, -1.25, -1.25, true, 2020-02-03]"));
+  }
+
   private Table randomFiles(Schema schema) throws IOException {
     Table table = table(folder, schema).create();
     appendRandomFiles(table, 5);
     return table;
-  }
-
-  private static void appendRandomFiles(Table table, int count) throws IOException {
-    List<DataFile> files = new ArrayList<>();
-    for (int i = 0; i < count; i++) {
-      files.add(write(table, AllTypes.rows(table.schema(), new Random(i), 20)));
-    }
-    append(table, files);
   }
 
   private void assertFails(Table table, String message) throws IOException {

@@ -4,7 +4,6 @@ import static dev.dovetail.iceberg.Fixtures.SIMPLE;
 import static dev.dovetail.iceberg.Fixtures.append;
 import static dev.dovetail.iceberg.Fixtures.compact;
 import static dev.dovetail.iceberg.Fixtures.files;
-import static dev.dovetail.iceberg.Fixtures.newFile;
 import static dev.dovetail.iceberg.Fixtures.rows;
 import static dev.dovetail.iceberg.Fixtures.simpleRows;
 import static dev.dovetail.iceberg.Fixtures.smallFiles;
@@ -19,11 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
-import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.data.GenericFileWriterFactory;
-import org.apache.iceberg.data.Record;
-import org.apache.iceberg.io.DataWriter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -45,22 +40,6 @@ class SkippedFilesTest {
     table.updateSchema().renameColumn("id", "a b").renameColumn("name", "a_x20b").commit();
 
     assertSkips(table, 5, "both be stored as a_x20b");
-  }
-
-  @Test
-  void anAvroFileIsSkipped() throws IOException {
-    Table table = smallFiles(table(folder, SIMPLE));
-    DataWriter<Record> writer =
-        new GenericFileWriterFactory.Builder(table)
-            .dataFileFormat(FileFormat.AVRO)
-            .build()
-            .newDataWriter(newFile(table, FileFormat.AVRO), table.spec(), null);
-    try (writer) {
-      simpleRows(table, 50, 3).forEach(writer::write);
-    }
-    append(table, List.of(writer.toDataFile()));
-
-    assertSkips(table, 1, "AVRO");
   }
 
   @Test

@@ -127,10 +127,7 @@ final class InputQueue implements AutoCloseable {
   private Opened open(SourceFile file) throws IOException {
     ParquetFile parquet;
     try {
-      parquet =
-          loadsSmallFiles && file.length() <= largestLoadedFile()
-              ? ParquetFile.load(file)
-              : ParquetFile.open(file);
+      parquet = policy.open(file, this::read);
     } catch (UnsupportedParquetException e) {
       return new Opened(null, e.reason());
     }
@@ -138,6 +135,12 @@ final class InputQueue implements AutoCloseable {
     return admission instanceof Admission.Skip skip
         ? new Opened(null, skip.reason())
         : new Opened(new Input(parquet, (Admission.Rewrite) admission), "");
+  }
+
+  private ParquetFile read(SourceFile file) throws IOException {
+    return loadsSmallFiles && file.length() <= largestLoadedFile()
+        ? ParquetFile.load(file)
+        : ParquetFile.open(file);
   }
 
   /** The length of the files that the current kind has yet to look at. */

@@ -54,6 +54,10 @@ final class ColumnResolver {
         : Objects.requireNonNull(column.path().get(column.path().size() - 2).id());
   }
 
+  org.apache.iceberg.Schema projection() {
+    return projection;
+  }
+
   /** The projection as Iceberg's specification stores it. */
   Schema schema() {
     return schema;

@@ -2,7 +2,6 @@ package dev.dovetail.iceberg.internal;
 
 import java.util.Optional;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Table;
@@ -34,7 +33,7 @@ final class Eligibility {
     }
     if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)
         || !(table.encryption() instanceof PlaintextEncryptionManager)) {
-      return Optional.of("the table is encrypted");
+      return Optional.of("the table is encrypted, and Dovetail would write it in plaintext");
     }
     for (PartitionField field : table.spec().fields()) {
       if (field.transform() instanceof UnknownTransform) {
@@ -49,11 +48,11 @@ final class Eligibility {
     if (tableObstacle.isPresent()) {
       return tableObstacle;
     }
-    if (file.format() != FileFormat.PARQUET) {
-      return Optional.of("its format is " + file.format() + ", not Parquet");
-    }
     if (file.keyMetadata() != null) {
       return Optional.of("it is encrypted");
+    }
+    if (task.deletes().stream().anyMatch(deletes -> deletes.keyMetadata() != null)) {
+      return Optional.of("one of its delete files is encrypted");
     }
     return Optional.empty();
   }

@@ -1,6 +1,7 @@
 package dev.dovetail.iceberg.internal;
 
 import dev.dovetail.engine.RewriteEngine;
+import dev.dovetail.format.UnsupportedParquetException;
 import dev.dovetail.format.values.RowSet;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -118,11 +119,14 @@ final class EqualityDeletes {
   private RowSet probe(Probe probe, DeletedKeys keys) throws IOException {
     RowSet.Builder deleted = RowSet.builder();
     RowKeys rows = new RowKeys();
-    files
-        .open(probe.task, keyColumns)
-        .scan(
-            (firstRow, columns) ->
-                keys.findRows(rows.of(columns), firstRow, probe.applying, deleted));
+    KeyFiles.Open file;
+    try {
+      file = files.open(probe.task, keyColumns);
+    } catch (UnsupportedParquetException willBeSkipped) {
+      return RowSet.EMPTY;
+    }
+    file.scan(
+        (firstRow, columns) -> keys.findRows(rows.of(columns), firstRow, probe.applying, deleted));
     return deleted.build();
   }
 }

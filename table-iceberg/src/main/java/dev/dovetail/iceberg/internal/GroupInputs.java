@@ -1,9 +1,13 @@
 package dev.dovetail.iceberg.internal;
 
+import dev.dovetail.engine.CompactionResult;
+import dev.dovetail.engine.GroupEstimate;
 import dev.dovetail.engine.InputPolicy;
 import dev.dovetail.engine.RewriteEngine;
+import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.format.io.SourceFile;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,12 +24,17 @@ final class GroupInputs {
   private final InputPolicy policy;
 
   /** Reads the delete files that data files share. */
-  GroupInputs(Table table, TableShape shape, List<FileScanTask> tasks, RewriteEngine engine)
+  GroupInputs(
+      Table table,
+      TableShape shape,
+      List<FileScanTask> tasks,
+      DataFileOpener opener,
+      RewriteEngine engine)
       throws IOException {
-    files = new KeyFiles(table.io(), tasks);
+    files = new KeyFiles(table.io(), tasks, opener);
     tasks.forEach(task -> tasksByName.put(files.source(task.file()).name(), task));
     deletes = GroupDeletes.load(table, tasks, files, engine);
-    policy = new TablePolicy(shape, tasksByName, deletes);
+    policy = new TablePolicy(shape, tasksByName, opener, deletes);
   }
 
   InputPolicy policy() {
@@ -40,6 +49,21 @@ final class GroupInputs {
     return sources.stream()
         .map(source -> Objects.requireNonNull(tasksByName.get(source.name())))
         .toList();
+  }
+
+  /** The same result, with each skipped file called what its manifest entry calls it. */
+  CompactionResult withLocations(CompactionResult result) {
+    List<CompactionResult.Skipped> skipped = new ArrayList<>();
+    for (CompactionResult.Skipped file : result.skipped()) {
+      FileScanTask task = Objects.requireNonNull(tasksByName.get(file.file()));
+      skipped.add(new CompactionResult.Skipped(task.file().location(), file.reason()));
+    }
+    return result.withSkipped(skipped);
+  }
+
+  /** Counts in the files that the dry run did not convert. */
+  GroupEstimate complete(GroupEstimate estimate, WriteOptions options) {
+    return ConversionEstimate.complete(estimate, tasksByName, options);
   }
 
   /** Iceberg only checks that a rewrite adds no rows: one that loses some would commit. */

@@ -31,6 +31,8 @@ public final class GroupRewriter implements GroupRunner {
   private final RewriteSpec spec;
   private final TableShape shape;
   private final OutputFileFactory outputNames;
+  private final EngineOptions options;
+  private final FileConverter converter;
   private final RewriteEngine engine;
 
   public GroupRewriter(Table table, RewriteSpec spec, EngineOptions options) {
@@ -43,17 +45,25 @@ public final class GroupRewriter implements GroupRunner {
             .format(FileFormat.PARQUET)
             .operationId(spec.operationId())
             .build();
+    this.options = options;
+    this.converter = new FileConverter(new TableReader(table), spec.options(), options);
     this.engine = RewriteEngine.start(options);
   }
 
   /** What {@link #rewrite} would do, going by the files' footers and deletes. */
   public CompactionResult estimate(List<FileScanTask> files) throws IOException {
-    GroupInputs inputs = new GroupInputs(table, shape, files, engine);
+    try (DataFileOpener opener = new DataFileOpener(table, shape, converter, options, true)) {
+      return estimate(files, new GroupInputs(table, shape, files, opener, engine));
+    }
+  }
+
+  private CompactionResult estimate(List<FileScanTask> files, GroupInputs inputs)
+      throws IOException {
     List<CompactionResult> results = new ArrayList<>();
     List<SourceFile> rewritten = new ArrayList<>();
     List<Long> sizes = new ArrayList<>();
     for (FileGroup part : parts(files, inputs, newOutputs())) {
-      GroupEstimate estimate = engine.estimate(part);
+      GroupEstimate estimate = inputs.complete(engine.estimate(part), spec.options());
       results.add(CompactionResult.of(estimate));
       rewritten.addAll(estimate.rewritten());
       long left = estimate.outputBytes();
@@ -64,15 +74,22 @@ public final class GroupRewriter implements GroupRunner {
       }
     }
     CompactionResult result = CompactionResult.sum(results);
-    return spec.goal().isImprovedBy(inputs.tasks(rewritten), sizes)
-        ? result
-        : withoutGain(result, rewritten);
+    return inputs.withLocations(
+        spec.goal().isImprovedBy(inputs.tasks(rewritten), sizes)
+            ? result
+            : withoutGain(result, rewritten));
   }
 
   @Override
   public GroupOutcome rewrite(List<FileScanTask> files, ProgressListener progress)
       throws IOException {
-    GroupInputs inputs = new GroupInputs(table, shape, files, engine);
+    try (DataFileOpener opener = new DataFileOpener(table, shape, converter, options, false)) {
+      return rewrite(files, new GroupInputs(table, shape, files, opener, engine), progress);
+    }
+  }
+
+  private GroupOutcome rewrite(
+      List<FileScanTask> files, GroupInputs inputs, ProgressListener progress) throws IOException {
     GroupOutputs outputs = newOutputs();
     List<GroupResult> results =
         engine.rewriteAll(parts(files, inputs, outputs), progress, (part, result) -> result);
@@ -129,15 +146,16 @@ public final class GroupRewriter implements GroupRunner {
       for (WrittenFile file : written) {
         file.file().delete();
       }
-      return new GroupOutcome(List.of(), List.of(), withoutGain(result, rewritten));
+      return new GroupOutcome(
+          List.of(), List.of(), inputs.withLocations(withoutGain(result, rewritten)));
     }
     List<DataFile> replaced = tasks.stream().map(FileScanTask::file).toList();
     List<DataFile> added = written.stream().map(outputs::entry).toList();
     inputs.requireSameRowCount(replaced, added);
     if (spec.verify()) {
-      new ReadBack(table.io(), shape.tableSchema()).requireSameRows(replaced, added);
+      new ReadBack(table, shape.tableSchema(), options).requireSameRows(tasks, added);
     }
-    return new GroupOutcome(replaced, added, result);
+    return new GroupOutcome(replaced, added, inputs.withLocations(result));
   }
 
   private static CompactionResult withoutGain(CompactionResult discarded, List<SourceFile> inputs) {

@@ -31,8 +31,10 @@ final class KeyFiles {
   }
 
   private final Map<String, SourceFile> byLocation = new HashMap<>();
+  private final DataFileOpener opener;
 
-  KeyFiles(FileIO io, List<FileScanTask> tasks) throws IOException {
+  KeyFiles(FileIO io, List<FileScanTask> tasks, DataFileOpener opener) throws IOException {
+    this.opener = opener;
     for (FileScanTask task : tasks) {
       byLocation.put(task.file().location(), TableFiles.source(io, task.file()));
       for (DeleteFile file : task.deletes()) {
@@ -48,18 +50,17 @@ final class KeyFiles {
   }
 
   Open open(FileScanTask task, ColumnResolver wanted) throws IOException {
-    ParquetFile file = open(task.file());
+    ParquetFile file =
+        opener.open(source(task.file()), task, source -> read(source, !source.isLocal()));
     return new Open(file, wanted.columns(), wanted.sources(file, task));
   }
 
   Open open(DeleteFile entry, ColumnResolver wanted) throws IOException {
-    ParquetFile file = open(entry);
+    ParquetFile file = opener.open(source(entry), entry, wanted, source -> read(source, true));
     return new Open(file, wanted.columns(), wanted.sources(file, entry));
   }
 
-  private ParquetFile open(ContentFile<?> entry) throws IOException {
-    SourceFile source = source(entry);
-    boolean isAllNeeded = entry instanceof DeleteFile || !source.isLocal();
+  private static ParquetFile read(SourceFile source, boolean isAllNeeded) throws IOException {
     return isAllNeeded && source.length() <= LARGEST_LOADED_FILE
         ? ParquetFile.load(source)
         : ParquetFile.open(source);

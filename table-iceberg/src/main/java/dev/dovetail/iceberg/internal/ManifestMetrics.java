@@ -12,7 +12,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.MetricsModes;
 import org.apache.iceberg.types.Type;
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The metrics of a new file's manifest entry. What is not known to be true is left out. */
 final class ManifestMetrics {
+  private static final Set<Type.TypeID> UNORDERED =
+      Set.of(Type.TypeID.VARIANT, Type.TypeID.GEOMETRY, Type.TypeID.GEOGRAPHY);
+
   private final Map<Integer, Long> sizes = new HashMap<>();
   private final Map<Integer, Long> valueCounts = new HashMap<>();
   private final Map<Integer, Long> nullCounts = new HashMap<>();
@@ -34,7 +39,9 @@ final class ManifestMetrics {
   static Metrics of(Footer footer, List<TableColumn> columns) {
     ManifestMetrics all = new ManifestMetrics();
     for (TableColumn column : columns) {
-      if (!(column.metricsMode() instanceof MetricsModes.None)) {
+      boolean isVariantValue =
+          column.type().isVariantType() && column.parquet().leaf().name().equals("value");
+      if (!(column.metricsMode() instanceof MetricsModes.None) && !isVariantValue) {
         all.add(column, footer);
       }
     }
@@ -59,8 +66,12 @@ final class ManifestMetrics {
       values += chunk.valueCount();
       statistics = statistics.merge(chunk.statistics(), order);
     }
-    sizes.put(column.id(), size);
-    if (!column.options().needsMetrics()) {
+    if (!column.type().isVariantType()) {
+      sizes.put(column.id(), size);
+    }
+    // A null in a lineage column is read as an inherited value, which no metric would cover.
+    boolean inherits = MetadataColumns.isMetadataColumn(column.id()) && statistics.nullCount() != 0;
+    if (!column.options().needsMetrics() || inherits) {
       return;
     }
     valueCounts.put(column.id(), values);
@@ -77,7 +88,9 @@ final class ManifestMetrics {
       nanCounts.put(column.id(), statistics.nanCount());
     }
     Bounds bounds = statistics.bounds();
-    if (bounds != null && !(column.metricsMode() instanceof MetricsModes.Counts)) {
+    if (bounds != null
+        && !(column.metricsMode() instanceof MetricsModes.Counts)
+        && !UNORDERED.contains(column.type().typeId())) {
       addBounds(column, bounds.withZerosWidened(order));
     }
   }

@@ -1,75 +1,178 @@
 package dev.dovetail.iceberg.internal;
 
+import dev.dovetail.engine.EngineOptions;
+import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.VerificationException;
+import dev.dovetail.engine.internal.Tasks;
+import dev.dovetail.format.values.RowSet;
 import java.io.IOException;
-import java.util.Collection;
-import java.util.Iterator;
+import java.io.InterruptedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.apache.iceberg.Accessor;
+import org.apache.iceberg.BaseFileScanTask;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.InternalRecordWrapper;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.formats.FormatModelRegistry;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.ResidualEvaluator;
 import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.transforms.Transform;
+import org.apache.iceberg.transforms.UnknownTransform;
+import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares new files with old ones through Iceberg's own reader, which finds columns by field id.
+ * Compares the live rows of two sets of a table's files through Iceberg's own reader, in any order.
+ * It holds no rows, so the sets may be of any size.
  */
-record ReadBack(FileIO io, Schema schema) {
-  void requireSameRows(List<DataFile> before, List<DataFile> after) throws IOException {
-    String files = "the files that replace " + before.get(0).location() + " and its group";
-    try (CloseableIterable<Record> oldRows = read(before);
-        CloseableIterable<Record> newRows = read(after)) {
-      Iterator<Record> actual = newRows.iterator();
-      long row = 0;
-      for (Record expected : oldRows) {
-        if (!actual.hasNext() || !same(expected, actual.next())) {
-          throw new VerificationException(files + " differ from them in row " + row);
-        }
-        row++;
+public final class ReadBack {
+  /** The first row id of files that are yet to be committed: above any that a table has given. */
+  private static final long UNCOMMITTED = Long.MAX_VALUE / 2;
+
+  /** The live rows on each side, and how they differ if they do. */
+  public record Outcome(long rowsBefore, long rowsAfter, @Nullable String difference) {}
+
+  private final Table table;
+  private final Schema schema;
+  private final TableReader reader;
+  private final DeletedPositions deletes;
+  private final int threads;
+
+  /** The schema has the lineage columns, at its end, if they are to be compared. */
+  public ReadBack(Table table, Schema schema, EngineOptions options) {
+    this.table = table;
+    this.schema = schema;
+    this.reader = new TableReader(table);
+    this.deletes = new DeletedPositions(table, reader, options);
+    this.threads = options.threads();
+  }
+
+  /** Checks a group's new files before their commit. */
+  void requireSameRows(List<FileScanTask> replaced, List<DataFile> added) throws IOException {
+    List<FileScanTask> after = added.stream().map(this::uncommitted).toList();
+    String difference = compare(replaced, after, UNCOMMITTED, ProgressListener.NONE).difference();
+    if (difference != null) {
+      throw new VerificationException(
+          "in the files that replace "
+              + replaced.get(0).file().location()
+              + " and its group, "
+              + difference);
+    }
+  }
+
+  private FileScanTask uncommitted(DataFile file) {
+    PartitionSpec spec = Objects.requireNonNull(table.specs().get(file.specId()));
+    return new BaseFileScanTask(
+        DataFiles.builder(spec).copy(file).withFirstRowId(UNCOMMITTED).build(),
+        null,
+        SchemaParser.toJson(spec.schema()),
+        PartitionSpecParser.toJson(spec),
+        ResidualEvaluator.unpartitioned(Expressions.alwaysTrue()));
+  }
+
+  /**
+   * Reads both sides.
+   *
+   * @param firstNewRowId ids from here on were given by the rewrite's own commit, to rows without
+   */
+  public Outcome compare(
+      List<FileScanTask> before,
+      List<FileScanTask> after,
+      long firstNewRowId,
+      ProgressListener progress)
+      throws IOException {
+    RowsDigest expected = new RowsDigest(schema);
+    RowsDigest actual = new RowsDigest(schema);
+    List<Callable<@Nullable Void>> reads = new ArrayList<>();
+    // The new files are the larger ones, and so start first.
+    after.forEach(task -> reads.add(() -> read(task, firstNewRowId, actual, progress)));
+    before.forEach(task -> reads.add(() -> read(task, firstNewRowId, expected, progress)));
+    ExecutorService pool = Tasks.newPool("verify", threads);
+    try {
+      for (Future<@Nullable Void> read : reads.stream().map(pool::submit).toList()) {
+        Tasks.await(read);
       }
-      if (actual.hasNext()) {
-        throw new VerificationException(files + " have more than their " + row + " rows");
+    } finally {
+      pool.shutdownNow();
+    }
+    return new Outcome(expected.rows(), actual.rows(), expected.differenceTo(actual).orElse(null));
+  }
+
+  private @Nullable Void read(
+      FileScanTask task, long firstNewRowId, RowsDigest total, ProgressListener progress)
+      throws IOException {
+    RowsDigest digest = new RowsDigest(schema);
+    Map<Integer, @Nullable Object> constants = new HashMap<>(TableReader.constants(task));
+    // Without a sequence number to inherit, readers ignore the stored ones too.
+    constants.putIfAbsent(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId(), UNCOMMITTED);
+    int rowId = schema.columns().indexOf(MetadataColumns.ROW_ID);
+    try (CloseableIterable<Record> rows = reader.read(task.file(), schema, constants)) {
+      RowSet deleted = deletes.of(task);
+      Predicate<Record> inItsPartition = partitionCheck(task);
+      long position = 0;
+      for (Record row : rows) {
+        if (Thread.currentThread().isInterrupted()) {
+          throw new InterruptedIOException("the comparison was stopped");
+        }
+        if (!deleted.contains(position++)) {
+          if (rowId >= 0 && row.get(rowId) instanceof Long id && id >= firstNewRowId) {
+            row.set(rowId, null);
+            row.set(rowId + 1, null);
+          }
+          digest.add(row, inItsPartition.test(row));
+        }
       }
     } catch (RuntimeException e) {
-      throw new IOException("Iceberg's reader could not check " + files + ": " + e.getMessage(), e);
+      throw new IOException(
+          task.file().location() + ": Iceberg's reader could not check it: " + e.getMessage(), e);
     }
+    total.addAll(digest);
+    progress.advance(task.file().fileSizeInBytes());
+    return null;
   }
 
-  private CloseableIterable<Record> read(List<DataFile> files) {
-    Iterable<CloseableIterable<Record>> readers = () -> files.stream().map(this::read).iterator();
-    return CloseableIterable.concat(readers);
-  }
-
-  private CloseableIterable<Record> read(DataFile file) {
-    return FormatModelRegistry.<Record, Object>readBuilder(
-            FileFormat.PARQUET, Record.class, io.newInputFile(file))
-        .project(schema)
-        .build();
-  }
-
-  /** A record's own equality compares the arrays of fixed columns by identity. */
-  private static boolean same(@Nullable Object a, @Nullable Object b) {
-    if (a instanceof Record left && b instanceof Record right) {
-      for (int i = 0; i < left.size(); i++) {
-        if (!same(left.get(i), right.get(i))) {
-          return false;
-        }
+  /** Whether a row's values give its file's partition. Nothing at a commit checks that. */
+  private Predicate<Record> partitionCheck(FileScanTask task) {
+    InternalRecordWrapper wrapper = new InternalRecordWrapper(schema.asStruct());
+    Predicate<Record> all = row -> true;
+    List<PartitionField> fields = task.spec().fields();
+    for (int i = 0; i < fields.size(); i++) {
+      Transform<?, ?> transform = fields.get(i).transform();
+      Type source = schema.findType(fields.get(i).sourceId());
+      if (source != null
+          && !transform.isIdentity()
+          && !transform.isVoid()
+          && !(transform instanceof UnknownTransform)) {
+        Accessor<StructLike> column = schema.accessorForField(fields.get(i).sourceId());
+        Function<Object, ?> apply = bind(transform, source);
+        Object expected = task.file().partition().get(i, Object.class);
+        all = all.and(row -> Objects.equals(apply.apply(column.get(wrapper.wrap(row))), expected));
       }
-      return true;
     }
-    if (a instanceof Map<?, ?> left && b instanceof Map<?, ?> right) {
-      return same(left.keySet(), right.keySet()) && same(left.values(), right.values());
-    }
-    if (a instanceof Collection<?> left && b instanceof Collection<?> right) {
-      Iterator<?> others = right.iterator();
-      return left.size() == right.size()
-          && left.stream().allMatch(item -> same(item, others.next()));
-    }
-    return Objects.deepEquals(a, b);
+    return all;
+  }
+
+  @SuppressWarnings("unchecked") // The transform was checked against this type with its spec.
+  private static Function<Object, ?> bind(Transform<?, ?> transform, Type source) {
+    return ((Transform<Object, ?>) transform).bind(source);
   }
 }

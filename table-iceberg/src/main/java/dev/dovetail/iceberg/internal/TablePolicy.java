@@ -3,6 +3,8 @@ package dev.dovetail.iceberg.internal;
 import dev.dovetail.engine.Admission;
 import dev.dovetail.engine.ColumnSource;
 import dev.dovetail.engine.InputPolicy;
+import dev.dovetail.engine.InputPolicy.Opener;
+import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.read.ParquetFile;
 import java.io.IOException;
 import java.util.HashSet;
@@ -17,13 +19,24 @@ import org.apache.iceberg.FileScanTask;
 final class TablePolicy implements InputPolicy {
   private final TableShape shape;
   private final Map<String, FileScanTask> tasks;
+  private final DataFileOpener opener;
   private final GroupDeletes deletes;
 
   /** The tasks are keyed by the names of the group's source files. */
-  TablePolicy(TableShape shape, Map<String, FileScanTask> tasks, GroupDeletes deletes) {
+  TablePolicy(
+      TableShape shape,
+      Map<String, FileScanTask> tasks,
+      DataFileOpener opener,
+      GroupDeletes deletes) {
+    this.opener = opener;
     this.deletes = deletes;
     this.shape = shape;
     this.tasks = tasks;
+  }
+
+  @Override
+  public ParquetFile open(SourceFile file, Opener parquet) throws IOException {
+    return opener.open(file, Objects.requireNonNull(tasks.get(file.name())), parquet);
   }
 
   @Override
@@ -37,13 +50,6 @@ final class TablePolicy implements InputPolicy {
               + file.footer().rowCount()
               + " rows, but the table's manifest says "
               + entry.recordCount());
-    }
-    ColumnMatch match = shape.resolver().match(file);
-    if (match instanceof ColumnMatch.Ambiguous ambiguous) {
-      return new Admission.Skip(ambiguous.reason());
-    }
-    if (match instanceof ColumnMatch.Foreign foreign) {
-      return new Admission.Skip(foreign.reason());
     }
     List<ColumnSource> sources = shape.resolver().sources(file, task);
     return new Admission.Rewrite(shape, sources, nanFreeColumns(entry, sources), deletes.of(entry));

@@ -1,0 +1,105 @@
+package dev.dovetail.iceberg.internal;
+
+import dev.dovetail.engine.EngineOptions;
+import dev.dovetail.engine.SpillFolder;
+import dev.dovetail.engine.WriteOptions;
+import dev.dovetail.format.UnsupportedParquetException;
+import dev.dovetail.format.io.ByteSink;
+import dev.dovetail.format.meta.Codec;
+import dev.dovetail.format.meta.Compression;
+import dev.dovetail.format.write.FileAssembler;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.encryption.EncryptedFiles;
+import org.apache.iceberg.formats.FormatModelRegistry;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.DataWriter;
+
+/** Copies a table's file into plain Parquet, row by row, with Iceberg's own reader and writer. */
+final class FileConverter {
+  private static final Set<Codec> WRITABLE =
+      Set.of(Codec.UNCOMPRESSED, Codec.SNAPPY, Codec.GZIP, Codec.ZSTD);
+
+  private final TableReader reader;
+  private final Map<String, String> properties;
+  private final Semaphore running;
+
+  FileConverter(TableReader reader, WriteOptions write, EngineOptions engine) {
+    this.reader = reader;
+    this.running = new Semaphore(engine.threads());
+    Compression asked = write.compression();
+    Codec codec = asked != null && WRITABLE.contains(asked.codec()) ? asked.codec() : Codec.ZSTD;
+    long rowGroupSize = Math.min(write.rowGroupSize(), engine.memory() / 8 / engine.threads());
+    // With the output's codec and page sizes, the engine can copy the pages.
+    this.properties =
+        Map.of(
+            TableProperties.PARQUET_COMPRESSION, codec.name(),
+            TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
+                Long.toString(Math.min(rowGroupSize, Integer.MAX_VALUE)),
+            TableProperties.PARQUET_PAGE_SIZE_BYTES,
+                Integer.toString(write.pageLimits().pageBytes()),
+            TableProperties.PARQUET_PAGE_ROW_LIMIT,
+                Integer.toString(write.pageLimits().pageRows()));
+  }
+
+  /**
+   * Writes all rows in their order, deleted ones too, so that positions still hold.
+   *
+   * @throws UnsupportedParquetException if Iceberg's reader lacks a feature that the file needs
+   */
+  void convert(
+      ContentFile<?> file,
+      Schema schema,
+      Map<Integer, ?> constants,
+      Path target,
+      BooleanSupplier abandoned)
+      throws IOException {
+    running.acquireUninterruptibly();
+    try (CloseableIterable<Record> rows = reader.read(file, schema, constants);
+        DataWriter<Record> writer = writer(schema, target)) {
+      for (Record row : rows) {
+        if (abandoned.getAsBoolean()) {
+          throw new InterruptedIOException("the conversion of " + file.location() + " was stopped");
+        }
+        writer.write(row);
+      }
+    } catch (UnsupportedOperationException e) {
+      throw new UnsupportedParquetException("Iceberg's reader cannot read it: " + e.getMessage())
+          .in(file.location());
+    } catch (RuntimeException e) {
+      throw new IOException(
+          file.location() + ": converting it with Iceberg's reader failed: " + e.getMessage(), e);
+    } finally {
+      running.release();
+    }
+    // Iceberg's writer makes no file without rows.
+    if (!Files.exists(target)) {
+      try (ByteSink sink = SpillFolder.target(target).create()) {
+        new FileAssembler(sink, ParquetSchemas.convert(schema)).finish(Map.of(), "dovetail");
+      }
+    }
+  }
+
+  private DataWriter<Record> writer(Schema schema, Path target) throws IOException {
+    return FormatModelRegistry.<Record, Object>dataWriteBuilder(
+            FileFormat.PARQUET,
+            Record.class,
+            EncryptedFiles.plainAsEncryptedOutput(new TemporaryOutput(target)))
+        .schema(schema)
+        .spec(PartitionSpec.unpartitioned())
+        .setAll(properties)
+        .build();
+  }
+}
