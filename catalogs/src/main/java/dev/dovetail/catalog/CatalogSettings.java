@@ -1,5 +1,6 @@
 package dev.dovetail.catalog;
 
+import dev.dovetail.catalog.internal.FailFastFileIO;
 import dev.dovetail.catalog.internal.RestProperties;
 import dev.dovetail.catalog.internal.SqlDatabase;
 import dev.dovetail.iceberg.PathTables;
@@ -16,7 +17,6 @@ import java.util.stream.Stream;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.catalog.Catalog;
-import org.apache.iceberg.io.ResolvingFileIO;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,7 +84,7 @@ public final class CatalogSettings {
     }
     // A REST server may choose the FileIO, and a Hadoop catalog keeps to Hadoop's file systems.
     if (!type.equals(REST) && !type.equals(HADOOP)) {
-      resolved.putIfAbsent(CatalogProperties.FILE_IO_IMPL, ResolvingFileIO.class.getName());
+      resolved.putIfAbsent(CatalogProperties.FILE_IO_IMPL, FailFastFileIO.class.getName());
     }
   }
 

@@ -28,6 +28,9 @@ record AwsService(String name, Map<String, String> given) {
   /** Above the requests that a compaction makes at once. The SDK's default is 50. */
   private static final String CONNECTIONS = "256";
 
+  /** With Iceberg's two seconds, a mistyped endpoint takes a minute to fail. */
+  private static final String FIRST_RETRY_MILLIS = "400";
+
   private Optional<String> own(String key) {
     return Optional.ofNullable(given.get(name + "." + key)).filter(value -> !value.isEmpty());
   }
@@ -47,6 +50,7 @@ record AwsService(String name, Map<String, String> given) {
     Map<String, String> java = new HashMap<>(given);
     region().ifPresent(region -> java.put(AwsClientProperties.CLIENT_REGION, region));
     java.putIfAbsent(HttpClientProperties.APACHE_MAX_CONNECTIONS, CONNECTIONS);
+    java.putIfAbsent(S3FileIOProperties.S3_RETRY_MIN_WAIT_MS, FIRST_RETRY_MILLIS);
     BiConsumer<String, Optional<String>> offer =
         (key, value) -> value.ifPresent(found -> java.putIfAbsent(key, found));
     offer.accept(HttpClientProperties.PROXY_ENDPOINT, own("proxy-uri"));

@@ -4,6 +4,9 @@ import java.io.IOException;
 
 /** A file to read, on any store. It holds no open handle. */
 public interface SourceFile {
+  /** A file up to this length is read in one request. */
+  long LARGEST_WHOLE_READ = 16 << 20;
+
   /** The name by which messages call the file. */
   String name();
 
@@ -16,4 +19,10 @@ public interface SourceFile {
   default boolean isLocal() {
     return false;
   }
+
+  /**
+   * Says that all of this small file will be read soon, so that a read of its footer may as well
+   * fetch the rest.
+   */
+  default void expectWholeRead() {}
 }

@@ -24,6 +24,11 @@ final class MainCodec {
 
   /** The group's own choice, else the main codec of footers spaced evenly over its bytes. */
   static Compression of(FileGroup group, Resources resources) throws IOException {
+    return of(group, resources, false);
+  }
+
+  static Compression of(FileGroup group, Resources resources, boolean footersOnly)
+      throws IOException {
     Compression asked = group.options().compression();
     if (asked != null) {
       return asked;
@@ -36,6 +41,11 @@ final class MainCodec {
       long weight = all ? file.length() : (offset + file.length()) / step - offset / step;
       offset += file.length();
       if (weight > 0) {
+        if (!footersOnly
+            && !group.policy().dropsColumns()
+            && file.length() <= SourceFile.LARGEST_WHOLE_READ) {
+          file.expectWholeRead();
+        }
         samples.add(
             Tasks.start(resources.readerOf(file), file, sampled -> shares(sampled, weight)));
       }

@@ -83,8 +83,12 @@ final class RowGroupBuild {
     if (resources.options().prefetchIndexes() && !stopped) {
       group.prefetchIndexes(slice.input().columnsRead, isOneWholeRowGroup());
     }
-    // Others are read page by page: a part needs few of them, and a local copy none.
-    boolean streams = !slice.isWhole() || (isOneWholeRowGroup() && group.file().file().isLocal());
+    // A local file is read page by page where a part needs few of them, and a copy none. On other
+    // stores each page would cost two requests, so the parts share one read if memory allows.
+    boolean streams =
+        group.file().file().isLocal()
+            ? !slice.isWhole() || isOneWholeRowGroup()
+            : !slice.isWhole() && slice.memory() > resources.options().memory() / 4;
     if (!streams && !stopped) {
       group.prefetchPages(slice.input().columnsRead);
       // A merge can have more inputs than the process may have open files.
