@@ -9,6 +9,7 @@ import dev.dovetail.format.schema.PhysicalType;
 import dev.dovetail.format.spi.ChunkFormat;
 import dev.dovetail.format.spi.ChunkPlan;
 import dev.dovetail.format.spi.Piece;
+import dev.dovetail.format.values.Batch;
 import dev.dovetail.format.values.Dictionary;
 import dev.dovetail.format.values.Values;
 import dev.dovetail.format.write.ColumnOptions.DictionaryUse;
@@ -22,6 +23,9 @@ final class ChunkDictionary {
   private static final int TELLING_REPEATS = 32;
 
   private static final int USES_OF_A_BUSY_ENTRY = 8;
+
+  /** An input with more entries than this for each row, nulls included, seems to repeat nothing. */
+  private static final double DISTINCT_SHARE = 0.25;
 
   /** About what a codec leaves of plain values, which a dictionary has to beat. */
   private static final double COMPRESSED_SHARE = 0.6;
@@ -47,13 +51,16 @@ final class ChunkDictionary {
   private final long byteLimit;
   private final long busyByteLimit;
   private final long valuesExpected;
+  private final int pageRows;
   private @Nullable Mapping last;
   private boolean open;
   private boolean settled;
+  private boolean waiting;
   private long valuesCovered;
   private int entriesUsed;
 
-  ChunkDictionary(ChunkPlan plan, DictionaryBuilder builder, UsedEntries usedEntries) {
+  ChunkDictionary(
+      ChunkPlan plan, DictionaryBuilder builder, UsedEntries usedEntries, boolean mayWait) {
     this.builder = builder;
     this.usedEntries = usedEntries;
     usedEntries.forget();
@@ -71,6 +78,7 @@ final class ChunkDictionary {
     Encoding forced = format.forcedEncoding();
     int limit = format.limits().dictionaryBytes();
     valuesExpected = values;
+    pageRows = format.limits().pageRows();
     busyByteLimit = format.limits().busyDictionaryBytes();
     kept = format.options().dictionary() == DictionaryUse.KEEP;
     // A writer that chose a larger dictionary would see its column grow many times without one.
@@ -84,6 +92,7 @@ final class ChunkDictionary {
             && format.allows(Encoding.RLE_DICTIONARY)
             && (forced == null || forced.usesDictionary());
     settled = kept || forced != null;
+    waiting = mayWait && open && !settled;
   }
 
   boolean isOpen() {
@@ -92,6 +101,33 @@ final class ChunkDictionary {
 
   Values entries() {
     return builder.entries();
+  }
+
+  /**
+   * Whether a batch's values can do without ids for now. While values seem all distinct, the first
+   * page is collected and counted first: hashing it is most of the work for a column of a wide
+   * table, and would be in vain.
+   */
+  boolean keepsWaitingFor(Batch batch) {
+    Dictionary source = batch.dictionary();
+    return waiting
+        && (source == null
+            || (source.valuesCovered() <= pageRows
+                && source.entries().size() > DISTINCT_SHARE * (double) source.valuesCovered()));
+  }
+
+  /** Returns whether it was waiting, so that the values so far still need ids. */
+  boolean stopWaiting() {
+    boolean was = waiting;
+    waiting = false;
+    return was;
+  }
+
+  /** Whether the values that it waited for are too many to be worth a dictionary. */
+  boolean isHopelessFor(Values firstPage, DistinctCounter counter) {
+    return waiting
+        && firstPage.size() > 0
+        && !pays(counter.atLeast(firstPage), firstPage.size(), firstPage.width());
   }
 
   /** A part of a chunk would bring along the entries of all its other rows, deleted ones too. */
@@ -146,6 +182,7 @@ final class ChunkDictionary {
   /** Takes no more values, and drops the entries that no page refers to. */
   void close() {
     open = false;
+    waiting = false;
     builder.close(entriesUsed);
   }
 
@@ -155,8 +192,13 @@ final class ChunkDictionary {
       return true;
     }
     double distinct = entries().size();
-    double seen = Math.max((double) valuesCovered, distinct);
-    double entryBytes = entries().plain().length() / distinct;
+    return pays(
+        distinct,
+        Math.max((double) valuesCovered, distinct),
+        entries().plain().length() / distinct);
+  }
+
+  private boolean pays(double distinct, double seen, double entryBytes) {
     if (sizeWith(distinct, seen, entryBytes) < seen * entryBytes) {
       return true;
     }

@@ -51,10 +51,12 @@ public final class ChunkWriter {
     this.work = work;
     this.style = PageStyle.of(plan);
     this.pages = new ChunkPages(plan.format().compression(), work);
-    this.dictionary = new ChunkDictionary(plan, work.dictionary, work.usedEntries);
     this.statistics = new ChunkStatistics(plan);
     this.bloomFilter = new ChunkBloomFilter(plan);
     this.pending = new PageBuffer(plan.column(), plan.format().limits(), work.pending);
+    this.dictionary =
+        new ChunkDictionary(
+            plan, work.dictionary, work.usedEntries, pending.holdsValuesBesideIds());
   }
 
   public ChunkPlan plan() {
@@ -83,10 +85,13 @@ public final class ChunkWriter {
         flush();
       }
       PageBuffer.Span span = pending.fit(batch, level, value);
-      if (dictionary.isOpen() && !addIds(batch, span)) {
-        closeDictionary();
+      if (!dictionary.keepsWaitingFor(batch)) {
+        catchUp();
+        if (dictionary.isOpen() && !addIds(batch, span)) {
+          closeDictionary();
+        }
       }
-      if (!dictionary.isOpen()) {
+      if (!dictionary.isOpen() || pending.holdsValuesBesideIds()) {
         pending.addValues(batch, span);
       }
       pending.addLevels(batch, span);
@@ -96,8 +101,17 @@ public final class ChunkWriter {
     }
   }
 
+  /** Gives ids to the values that were held back while a dictionary was in doubt. */
+  private void catchUp() {
+    Values values = pending.values();
+    if (dictionary.stopWaiting()
+        && !dictionary.intern(values, 0, values.size(), pending.reserveIds(values.size()), 0)) {
+      closeDictionary();
+    }
+  }
+
   private boolean addIds(Batch batch, PageBuffer.Span span) {
-    int[] ids = pending.reserveIds(span);
+    int[] ids = pending.reserveIds(pending.valueCount() + span.valueEnd() - span.value());
     int at = pending.valueCount();
     Dictionary source = batch.dictionary();
     if (source == null) {
@@ -208,6 +222,7 @@ public final class ChunkWriter {
       return true;
     }
     InputChunk chunk = copyableChunk();
+    catchUp();
     if (!dictionary.isOpen()
         || !statistics.isComplete(page)
         || !dictionary.takesWholeDictionaryOf(plan.pieces().get(pieceIndex))) {
@@ -261,6 +276,10 @@ public final class ChunkWriter {
     if (pending.isEmpty()) {
       return;
     }
+    if (dictionary.isHopelessFor(pending.values(), work.distinct)) {
+      closeDictionary();
+    }
+    catchUp();
     if (dictionary.isOpen() && pending.valueCount() > 0) {
       if (dictionary.pays()) {
         dictionary.markUsed();
@@ -268,9 +287,11 @@ public final class ChunkWriter {
         closeDictionary();
       }
     }
-    Batch page =
-        pending.contents(dictionary.isOpen() ? new Dictionary(dictionary.entries(), 0) : null);
-    statistics.addPage(work.measurer.measure(plan.column(), page));
+    Dictionary entries = dictionary.isOpen() ? new Dictionary(dictionary.entries(), 0) : null;
+    statistics.addPage(
+        work.measurer.measure(
+            plan.column(), pending.contents(pending.holdsValuesBesideIds() ? null : entries)));
+    Batch page = pending.contents(entries);
     if (!dictionary.isOpen() && bloomFilter.needsValues()) {
       bloomFilter.addValues(page.values());
     }

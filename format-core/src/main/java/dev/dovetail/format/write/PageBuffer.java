@@ -85,9 +85,18 @@ final class PageBuffer {
     return size;
   }
 
-  /** The array in which to put a span's ids, after those of {@link #valueCount}. */
-  int[] reserveIds(Span span) {
-    return page.reserveIds(page.valueCount() + span.valueEnd() - span.value());
+  /** Numbers are cheaper to keep than to look up again in a large dictionary, for their bounds. */
+  boolean holdsValuesBesideIds() {
+    return column.width() == Integer.BYTES || column.width() == Long.BYTES;
+  }
+
+  Values values() {
+    return page.values();
+  }
+
+  /** The array of the page's ids, with room for that many. */
+  int[] reserveIds(int count) {
+    return page.reserveIds(count);
   }
 
   void addValues(Batch batch, Span span) {
@@ -130,7 +139,9 @@ final class PageBuffer {
 
   /** Turns the ids held so far into values. */
   void expandIds(Values entries) {
-    page.values().gather(entries, page.ids(), 0, page.valueCount());
+    if (!holdsValuesBesideIds()) {
+      page.values().gather(entries, page.ids(), 0, page.valueCount());
+    }
   }
 
   /** The page, as ids into a dictionary or, with null, as values. */

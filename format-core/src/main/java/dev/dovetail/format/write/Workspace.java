@@ -14,6 +14,7 @@ public final class Workspace implements AutoCloseable {
   final ValueEncoder encoder = new ValueEncoder();
   final Measurer measurer = new Measurer();
   final DictionaryBuilder dictionary = new DictionaryBuilder();
+  final DistinctCounter distinct = new DistinctCounter();
   final Batch pending = new Batch();
   final UsedEntries usedEntries = new UsedEntries();
   final ByteBuilder body = new ByteBuilder();
