@@ -37,12 +37,14 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     customSynopsis = {
       "dovetail bench [--quick] [OPTION...] -o DIR",
+      "       dovetail bench skipping [OPTION...]",
       "       dovetail bench jmh [REGEX...] [JMH OPTION...]"
     },
     description = {
       "Times Dovetail's tiers beside Spark, DuckDB, ParquetRewriter and iceberg-data, and writes"
           + " results.json, report.md and charts.",
-      "The second form runs the JMH benchmarks of single tiers and kernels; 'jmh -l' lists them."
+      "The second form measures how much clustered tables let a filter skip.",
+      "The third runs the JMH benchmarks of single tiers and kernels; 'jmh -l' lists them."
     },
     footer = "Exit status: 0 done; 1 a cell failed or regressed; 2 wrong usage.")
 @SuppressWarnings("NullAway.Init") // picocli sets the spec.

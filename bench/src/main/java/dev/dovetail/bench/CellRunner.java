@@ -16,6 +16,7 @@ import dev.dovetail.bench.result.Results;
 import dev.dovetail.bench.suite.Cell;
 import dev.dovetail.bench.suite.Preset;
 import dev.dovetail.bench.suite.Workload;
+import dev.dovetail.format.order.RowOrder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -69,7 +70,7 @@ final class CellRunner implements AutoCloseable {
   }
 
   private CellResult check(Cell cell, Job job, Reply.Timed timed, Results earlier)
-      throws IOException {
+      throws IOException, SQLException {
     List<Path> files = Scratch.outputs(job, peer.commits());
     if (files.isEmpty() || !Collections.disjoint(files, job.inputs())) {
       String problem =
@@ -86,6 +87,10 @@ final class CellRunner implements AutoCloseable {
     Optional<String> fault = output.differenceFrom(input);
     if (fault.isEmpty() && cell.tierCheck() != null) {
       fault = cell.tierCheck().fault(timed.notes().bytesByTier());
+    }
+    String order = cell.options().get(Job.SORT_ORDER);
+    if (fault.isEmpty() && order != null) {
+      fault = new Layouts(shared.reader(), files).fault(RowOrder.parse(order));
     }
     if (fault.isPresent()) {
       return result(cell, Status.FAILED, fault.get(), null);

@@ -47,18 +47,15 @@ record Content(List<String> columns, long rows, String digest, FileStats stats) 
       // DuckDB's hash does not tell an empty list from a null one. Their text does.
       digest += db.column("SELECT sum(hash(whole_row::VARCHAR)) FROM " + table + " whole_row");
     }
-    String rowGroups =
-        db.column(
-                "SELECT sum(num_row_groups) FROM parquet_file_metadata("
-                    + DuckDb.literal(files)
-                    + ")")
-            .get(0);
     return new Content(
         columns,
         Long.parseLong(scan.get(0)),
         digest,
         new FileStats(
-            files.size(), Long.parseLong(rowGroups), Folders.bytes(files), seconds.getMin()));
+            files.size(),
+            new Layouts(db, files).rowGroups(),
+            Folders.bytes(files),
+            seconds.getMin()));
   }
 
   Optional<String> differenceFrom(Content input) {

@@ -85,18 +85,18 @@ final class Scratch implements AutoCloseable {
             .withProperty(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, "" + job.targetFileSize())
             .withProperty(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, "" + job.rowGroupSize())
             .create();
-    List<DataFile> files = new ArrayList<>();
-    for (Path path : job.inputs()) {
-      InputFile file = org.apache.iceberg.Files.localInput(path.toFile());
-      files.add(
-          DataFiles.builder(created.spec())
-              .withInputFile(file)
-              .withMetrics(metrics(created, file))
-              .build());
-    }
+    List<DataFile> files = job.inputs().stream().map(path -> entry(created, path)).toList();
     new TableHistory(created, job.inputs(), files, db).commit(work.deletes());
     Files.move(table, pristine);
     return new Request.Phase(job, pristine, rounds, roundMillis);
+  }
+
+  static DataFile entry(Table table, Path path) {
+    InputFile file = org.apache.iceberg.Files.localInput(path.toFile());
+    return DataFiles.builder(table.spec())
+        .withInputFile(file)
+        .withMetrics(metrics(table, file))
+        .build();
   }
 
   /** As Iceberg's writer gives them. Footers lack NaN counts, but no generator makes a NaN. */
@@ -116,12 +116,13 @@ final class Scratch implements AutoCloseable {
 
   /** What the last run left: the table's files if it committed, else those that it wrote. */
   static List<Path> outputs(Job job, boolean committed) throws IOException {
-    if (!committed) {
-      return Folders.parquetFiles(job.output());
-    }
+    return committed ? dataFiles(job.table()) : Folders.parquetFiles(job.output());
+  }
+
+  static List<Path> dataFiles(Path table) throws IOException {
     List<Path> files = new ArrayList<>();
     try (CloseableIterable<FileScanTask> tasks =
-        PathTables.load(job.table().toString()).newScan().planFiles()) {
+        PathTables.load(table.toString()).newScan().planFiles()) {
       for (FileScanTask task : tasks) {
         files.add(Path.of(new org.apache.hadoop.fs.Path(task.file().location()).toUri().getPath()));
       }

@@ -214,9 +214,6 @@ public final class TableCompaction {
     }
 
     private RewriteRun newRun() {
-      if (spec.sorting() != null) {
-        throw new UnsupportedOperationException("tables cannot be sorted yet");
-      }
       return new RewriteRun(files, spec, parsed, engineOptions, snapshotProperties);
     }
   }

@@ -60,7 +60,10 @@ public final class DovetailPeer implements Peer {
   }
 
   private static TableCompaction.Plan plan(Job job, List<String> tiers) throws IOException {
-    return TableCompaction.builder(PathTables.load(job.table().toString()))
+    TableCompaction.Builder builder =
+        TableCompaction.builder(PathTables.load(job.table().toString()));
+    String order = job.options().get(Job.SORT_ORDER);
+    return (order == null ? builder : builder.sortOrder(order))
         .option(SizeBasedFileRewritePlanner.REWRITE_ALL, "true")
         .engine(
             EngineOptions.defaults()

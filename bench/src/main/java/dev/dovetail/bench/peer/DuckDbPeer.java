@@ -25,10 +25,12 @@ public final class DuckDbPeer implements Peer {
     // DuckDB's limit in bytes is on the size in memory, so the stored size is turned into rows.
     long rowGroupRows =
         (long) ((double) job.rows() * job.rowGroupSize() / Folders.bytes(job.inputs()));
+    String order = job.options().get(Job.SORT_ORDER);
     String copy =
-        "COPY (FROM %s) TO %s (FORMAT parquet, COMPRESSION %s, PARQUET_VERSION V%s, ROW_GROUP_SIZE %s)"
+        "COPY (FROM %s%s) TO %s (FORMAT parquet, COMPRESSION %s, PARQUET_VERSION V%s, ROW_GROUP_SIZE %s)"
             .formatted(
                 DuckDb.rowsOf(job.inputs()),
+                order == null ? "" : " ORDER BY " + order,
                 DuckDb.literal(job.output().resolve("all.parquet")),
                 job.codec(),
                 job.writerVersion(),

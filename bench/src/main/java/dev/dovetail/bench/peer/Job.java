@@ -24,6 +24,9 @@ public record Job(
     int threads,
     Map<String, String> options) {
 
+  /** The option that holds the order to sort in, spelled as for {@code rewrite_data_files}. */
+  public static final String SORT_ORDER = "sort-order";
+
   /** An empty folder for the {@code .parquet} files of a peer that does not commit. */
   public Path output() {
     return table.resolve("data");

@@ -29,9 +29,13 @@ final class SparkRewrite implements Rewrite {
             .config("spark.sql.catalog.bench.cache-enabled", "false")
             .config("spark.sql.catalog.bench.warehouse", warehouse)
             .getOrCreate();
+    String order = job.options().get(Job.SORT_ORDER);
     call =
-        "CALL bench.system.rewrite_data_files(table => 'bench.%s.%s', options => map('rewrite-all', 'true'))"
-            .formatted(namespace.getFileName(), job.table().getFileName());
+        "CALL bench.system.rewrite_data_files(table => 'bench.%s.%s', %soptions => map('rewrite-all', 'true'))"
+            .formatted(
+                namespace.getFileName(),
+                job.table().getFileName(),
+                order == null ? "" : "strategy => 'sort', sort_order => '" + order + "', ");
   }
 
   @Override

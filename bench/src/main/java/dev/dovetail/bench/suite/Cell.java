@@ -44,6 +44,10 @@ public record Cell(
     return new Cell(suite, workload, contender, DovetailPeer.NAME, options, check, baseline);
   }
 
+  Cell withOptions(Map<String, String> values) {
+    return new Cell(suite, workload, contender, peer, values, tierCheck, baseline);
+  }
+
   static String id(String suite, Workload workload, String contender) {
     return suite + "/" + workload.name() + "/" + contender;
   }

@@ -12,7 +12,8 @@ public interface Suite {
         new StorageSuite(preset),
         new PrefetchSuite(preset),
         new ShapesSuite(preset, guests),
-        new DeletesSuite(preset));
+        new DeletesSuite(preset),
+        new SortingSuite(preset));
   }
 
   /** The first part of its cells' ids. */

@@ -27,7 +27,7 @@ public record Workload(
   }
 
   /** Row groups shrink with the rows, so that large files stay large beside them. */
-  static Workload storeSales(Preset preset, boolean large, int writerVersion, String codec) {
+  public static Workload storeSales(Preset preset, boolean large, int writerVersion, String codec) {
     double scale = (double) preset.rows() / Preset.FULL_ROWS;
     int files =
         large ? LARGE_FILES : Math.max(LEAST_SMALL_FILES, (int) Math.round(SMALL_FILES * scale));

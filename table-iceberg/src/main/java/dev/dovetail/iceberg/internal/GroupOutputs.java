@@ -3,16 +3,19 @@ package dev.dovetail.iceberg.internal;
 import dev.dovetail.engine.WrittenFile;
 import dev.dovetail.format.io.TargetFile;
 import dev.dovetail.format.meta.RowGroup;
+import dev.dovetail.iceberg.internal.sort.Sorting;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.OutputFileFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Names a group's new files, and gives them their manifest entries. Many threads call it. */
 final class GroupOutputs {
@@ -21,12 +24,14 @@ final class GroupOutputs {
   private final FileIO io;
   private final TableShape shape;
   private final OutputFileFactory names;
+  private final @Nullable Sorting sorting;
   private final Map<String, Place> places = new ConcurrentHashMap<>();
 
-  GroupOutputs(FileIO io, TableShape shape, OutputFileFactory names) {
+  GroupOutputs(FileIO io, TableShape shape, OutputFileFactory names, @Nullable Sorting sorting) {
     this.io = io;
     this.shape = shape;
     this.names = names;
+    this.sorting = sorting;
   }
 
   TargetFile newFile(StructLike partition) {
@@ -47,6 +52,10 @@ final class GroupOutputs {
         .withFormat(FileFormat.PARQUET)
         .withPartition(place.partition)
         .withFileSizeInBytes(written.length())
+        .withSortOrderId(
+            sorting == null || written.order() == null
+                ? SortOrder.unsorted().orderId()
+                : sorting.sortOrderId())
         .withMetrics(ManifestMetrics.of(written.footer(), shape.columns()))
         .withSplitOffsets(written.footer().rowGroups().stream().map(RowGroup::offset).toList())
         .build();

@@ -12,6 +12,7 @@ import dev.dovetail.engine.WrittenFile;
 import dev.dovetail.engine.internal.OutputFiles;
 import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.io.TargetFile;
+import dev.dovetail.iceberg.internal.sort.Sorting;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,6 +45,7 @@ public final class GroupRewriter implements GroupRunner {
         OutputFileFactory.builderFor(table, 0, ThreadLocalRandom.current().nextLong(Long.MAX_VALUE))
             .format(FileFormat.PARQUET)
             .operationId(spec.operationId())
+            .suffix(spec.fileSuffix())
             .build();
     this.options = options;
     this.converter = new FileConverter(new TableReader(table), spec.options(), options);
@@ -109,22 +111,29 @@ public final class GroupRewriter implements GroupRunner {
   }
 
   private GroupOutputs newOutputs() {
-    return new GroupOutputs(table.io(), shape, outputNames);
+    return new GroupOutputs(table.io(), shape, outputNames, spec.sorting());
   }
 
   /** One for each partition of the output spec or, where only the rows tell, one that is split. */
   private List<FileGroup> parts(List<FileScanTask> files, GroupInputs inputs, GroupOutputs outputs)
       throws IOException {
+    Sorting sorting = spec.sorting();
     List<FileGroup> parts = new ArrayList<>();
     for (ImpliedPartitions.Part part : ImpliedPartitions.of(files, shape.spec())) {
-      parts.add(fileGroup(part.tasks(), inputs, n -> outputs.newFile(part.partition())));
+      FileGroup group = fileGroup(part.tasks(), inputs, n -> outputs.newFile(part.partition()));
+      parts.add(sorting == null ? group : group.withReordering(sorting.reordering()));
     }
     if (parts.isEmpty()) {
       RowPartitions partitions = new RowPartitions(shape);
       Reordering.BucketFiles targets = (bucket, n) -> outputs.newFile(partitions.partition(bucket));
       parts.add(
           fileGroup(files, inputs, n -> targets.get(0, n))
-              .withReordering(Reordering.into(partitions, targets)));
+              .withReordering(
+                  sorting == null
+                      ? Reordering.into(partitions, targets)
+                      : sorting
+                          .reordering()
+                          .withSplit(new Reordering.ByValue(partitions, targets))));
     }
     return parts;
   }

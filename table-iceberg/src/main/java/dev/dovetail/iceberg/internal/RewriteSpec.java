@@ -37,7 +37,7 @@ public record RewriteSpec(
   public @Nullable String fileSuffix() {
     return sorting == null
         ? null
-        : RunMark.of(sorting.order(), operationId, options.targetFileSize()).suffix();
+        : RunMark.of(sorting.order(), operationId, goal.least(), goal.most()).suffix();
   }
 
   public RewriteSpec withTargetFileSize(long bytes) {

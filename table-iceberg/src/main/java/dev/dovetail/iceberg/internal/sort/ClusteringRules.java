@@ -37,7 +37,7 @@ public record ClusteringRules(
 
   /** Such a file is as well sized as another sort would make it. */
   boolean wasSortedForTarget(PlacedFile file) {
-    return file.mark() != null && file.mark().target() == target;
+    return file.mark() != null && file.mark().sizes() == RunMark.sizes(least, most);
   }
 
   boolean isSmall(PlacedFile file) {

@@ -1,5 +1,6 @@
 package dev.dovetail.iceberg.internal.sort;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,17 +13,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param order a checksum of the order's keys
  * @param run the same for all files that one compaction wrote
- * @param target the file size that the run was written for
+ * @param sizes a checksum of the range of file sizes that the run was written for
  */
-public record RunMark(int order, int run, long target) {
+public record RunMark(int order, int run, long sizes) {
   /** The 1 is the version of this form. A file with another version counts as unmarked. */
   private static final String PREFIX = "run1";
 
   private static final Pattern IN_LOCATION =
       Pattern.compile("-" + PREFIX + "_([0-9a-f]{8})_([0-9a-f]{8})_(\\d{1,18})[-.][^/]*$");
 
-  public static RunMark of(TableOrder order, String operationId, long target) {
-    return new RunMark(order.checksum(), operationId.hashCode(), target);
+  public static RunMark of(TableOrder order, String operationId, long least, long most) {
+    return new RunMark(order.checksum(), operationId.hashCode(), sizes(least, most));
+  }
+
+  static long sizes(long least, long most) {
+    return Integer.toUnsignedLong(List.of(least, most).hashCode());
   }
 
   static @Nullable RunMark find(String location) {
@@ -36,6 +41,6 @@ public record RunMark(int order, int run, long target) {
   }
 
   public String suffix() {
-    return String.format(Locale.ROOT, "%s_%08x_%08x_%d", PREFIX, order, run, target);
+    return String.format(Locale.ROOT, "%s_%08x_%08x_%d", PREFIX, order, run, sizes);
   }
 }

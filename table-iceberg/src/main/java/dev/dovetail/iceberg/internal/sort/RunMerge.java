@@ -62,10 +62,10 @@ final class RunMerge {
     List<PlacedFile> files = new ArrayList<>();
     runs.subList(0, count - 1).forEach(files::addAll);
     Range<KeyAxis.Point> reach = PlacedFile.span(files, axis);
-    for (PlacedFile file : runs.get(count - 1)) {
+    for (List<PlacedFile> stretch : PlacedFile.overlap(runs.get(count - 1), axis).clusters()) {
       // Under a key sort, the largest run's files beyond the others would come out as they are.
-      if (curve || file.range(axis).overlaps(reach, axis)) {
-        files.add(file);
+      if (curve || PlacedFile.span(stretch, axis).overlaps(reach, axis)) {
+        files.addAll(stretch);
       }
     }
     files.removeAll(new HashSet<>(newRun));
