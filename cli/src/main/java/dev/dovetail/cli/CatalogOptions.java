@@ -98,9 +98,9 @@ final class CatalogOptions {
     return new PathTable(name, storeProperties(), console);
   }
 
-  /** The arguments that name the same table again, with stars for secrets. */
+  /** The arguments that name the same table or store again, with stars for secrets. */
   List<String> words() {
-    List<String> words = new ArrayList<>(List.of("--table", requiredTable()));
+    List<String> words = new ArrayList<>(table == null ? List.of() : List.of("--table", table));
     if (catalog != null) {
       words.addAll(List.of("--catalog", catalog));
     }

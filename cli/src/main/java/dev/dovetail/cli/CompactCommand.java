@@ -2,8 +2,10 @@ package dev.dovetail.cli;
 
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.VerificationException;
+import dev.dovetail.engine.folder.InPlaceUndo;
 import dev.dovetail.iceberg.PartialCommitException;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -11,6 +13,7 @@ import picocli.CommandLine.Option;
 @Command(
     customSynopsis = {
       "dovetail compact PATH... -o DIR [OPTION...]",
+      "       dovetail compact DIR --in-place [OPTION...]",
       "       dovetail compact --table TABLE [OPTION...]"
     },
     description = {
@@ -22,6 +25,7 @@ import picocli.CommandLine.Option;
       "  dovetail compact events -o compacted --dry-run",
       "  dovetail compact events -o compacted --codec zstd --verify",
       "  dovetail compact 2024 2025 -o merged --merge-schemas --drop-column user.email",
+      "  dovetail compact events --in-place --min-age 1h",
       "  dovetail compact --table db.events --catalog-property warehouse=/data/warehouse"
     })
 final class CompactCommand extends Subcommand {
@@ -35,8 +39,8 @@ final class CompactCommand extends Subcommand {
       order = 40,
       negatable = true,
       description =
-          "Read the output back with parquet-java, or a table's with Iceberg's reader, and compare every value before publishing. Row counts are always checked. Default: off.")
-  private boolean verify;
+          "Read the output back with parquet-java, or a table's with Iceberg's reader, and compare every value before publishing. Row counts are always checked. Default: on for --in-place, else off.")
+  private @Nullable Boolean verify;
 
   @Option(
       names = "--dry-run",
@@ -47,22 +51,41 @@ final class CompactCommand extends Subcommand {
   @Override
   int run(Console console) throws IOException {
     long start = System.nanoTime();
-    if (!catalog.isGiven()) {
+    if (!catalog.hasTable()) {
       tableOptions.requireAbsent();
-      Compaction compaction = folders.plan(rewrite, verify);
-      report(console, dryRun ? compaction.estimate() : execute(compaction, console), start);
+      try (Places places = new Places(catalog, console)) {
+        if (folders.isUndo()) {
+          undo(console, folders.undo(places));
+        } else {
+          Compaction compaction = folders.plan(places, rewrite, verifies());
+          report(console, dryRun ? compaction.estimate() : execute(compaction, console), start);
+        }
+      }
       return ExitStatus.DONE;
     }
     if (folders.isGiven()) {
       throw new IllegalArgumentException(
-          "a table is compacted where it is, under its own schema and properties; leave out PATH, -o, --drop-column, --bloom-filter and --merge-schemas");
+          "a table is compacted where it is, under its own schema and properties; leave out PATH, -o, --in-place and its options, --drop-column, --bloom-filter and --merge-schemas");
     }
     try (TableAddress table = catalog.address(console)) {
-      PlannedTable planned = PlannedTable.of(table, rewrite, tableOptions, verify);
+      PlannedTable planned = PlannedTable.of(table, rewrite, tableOptions, verifies());
       table.announce(console, json);
       return dryRun
           ? explain(console, planned, table, start)
           : compact(console, planned, table, start);
+    }
+  }
+
+  private boolean verifies() {
+    return verify == null ? folders.isInPlace() : verify;
+  }
+
+  private void undo(Console console, InPlaceUndo undo) throws IOException {
+    UndoReport report = new UndoReport(dryRun ? undo.estimate() : undo.execute(), dryRun);
+    if (json) {
+      console.json(report);
+    } else {
+      report.print(console, verbose);
     }
   }
 
@@ -107,7 +130,8 @@ final class CompactCommand extends Subcommand {
       Console console, CompactionResult result, long start, Console.JsonFields... more)
       throws IOException {
     CompactionReport report =
-        new CompactionReport(result, dryRun, verify && !dryRun, (System.nanoTime() - start) / 1e9);
+        new CompactionReport(
+            result, dryRun, verifies() && !dryRun, (System.nanoTime() - start) / 1e9);
     if (json) {
       console.json(
           fields -> {

@@ -1,6 +1,7 @@
 package dev.dovetail.cli;
 
 import dev.dovetail.catalog.StoreFailures;
+import dev.dovetail.engine.folder.UnfinishedSwapException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.ClosedByInterruptException;
@@ -26,6 +27,9 @@ record Failure(int status, String message) {
   static Failure of(Throwable thrown, String command) {
     if (thrown instanceof CommandException chosen) {
       return new Failure(chosen.status(), text(chosen));
+    }
+    if (thrown instanceof UnfinishedSwapException) {
+      return new Failure(ExitStatus.COMMIT_UNKNOWN, text(thrown));
     }
     if (thrown instanceof ParameterException wrong) {
       return new Failure(

@@ -5,12 +5,14 @@ import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.engine.folder.FolderCompaction;
+import dev.dovetail.engine.folder.InPlaceUndo;
+import dev.dovetail.format.io.Location;
 import dev.dovetail.verify.ParquetJavaVerifier;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -18,7 +20,8 @@ import picocli.CommandLine.Parameters;
 final class FolderOptions {
   @Parameters(
       paramLabel = "PATH",
-      description = "Parquet files, or folders of them. They are never changed.")
+      description =
+          "Parquet files, or folders of them: local, hdfs://, s3:// or s3a://. Only --in-place changes them.")
   private List<String> inputs = new ArrayList<>();
 
   @Option(
@@ -26,7 +29,9 @@ final class FolderOptions {
       order = 0,
       paramLabel = "DIR",
       description = "A new or empty folder for the output.")
-  private @Nullable Path output;
+  private @Nullable String output;
+
+  @Mixin private final InPlaceArguments inPlace = new InPlaceArguments();
 
   @Option(
       names = "--drop-column",
@@ -53,22 +58,65 @@ final class FolderOptions {
   boolean isGiven() {
     return !inputs.isEmpty()
         || output != null
-        || !dropColumns.isEmpty()
-        || !bloomFilters.isEmpty()
-        || mergeSchemas;
+        || changesColumns()
+        || inPlace.isChosen()
+        || inPlace.hasDetails();
   }
 
-  Compaction plan(RewriteOptions rewrite, boolean verify) throws IOException {
+  private boolean changesColumns() {
+    return !dropColumns.isEmpty() || !bloomFilters.isEmpty() || mergeSchemas;
+  }
+
+  boolean isInPlace() {
+    return inPlace.isChosen();
+  }
+
+  boolean isUndo() {
+    return inPlace.isUndo();
+  }
+
+  InPlaceUndo undo(Places places) throws IOException {
+    if (changesColumns() || inPlace.hasDetails()) {
+      throw new IllegalArgumentException("--undo compacts nothing; give it only the folder");
+    }
+    return InPlaceUndo.of(folderInPlace(places));
+  }
+
+  private Location folderInPlace(Places places) throws IOException {
+    if (inputs.size() != 1 || output != null) {
+      throw new IllegalArgumentException(
+          "--in-place takes one folder and no -o, as in: dovetail compact DIR --in-place");
+    }
+    return places.locate(inputs).get(0);
+  }
+
+  private FolderCompaction.Builder toOutput(Places places) throws IOException {
     if (inputs.isEmpty()) {
       throw new IllegalArgumentException(
-          "name the files or folders to compact, as in: dovetail compact PATH -o DIR");
+          "name the files or folders to compact, as in: dovetail compact PATH -o DIR, or add --table");
+    }
+    if (inPlace.hasDetails()) {
+      throw new IllegalArgumentException(
+          "--min-age, --keep-originals, --bucketed and --not-bucketed are for --in-place");
     }
     if (output == null) {
-      throw new IllegalArgumentException("add -o DIR, a new or empty folder for the output");
+      throw new IllegalArgumentException(
+          "add -o DIR, a new or empty folder for the output, or --in-place");
     }
+    List<String> texts = new ArrayList<>(inputs);
+    texts.add(output);
+    List<Location> all = places.locate(texts);
+    return FolderCompaction.builder(all.subList(0, inputs.size()), all.get(inputs.size()));
+  }
+
+  Compaction plan(Places places, RewriteOptions rewrite, boolean verify) throws IOException {
+    FolderCompaction.Builder start =
+        isInPlace()
+            ? FolderCompaction.inPlace(folderInPlace(places), inPlace.options(verify))
+            : toOutput(places);
     EngineOptions engine = rewrite.engine();
     FolderCompaction.Builder builder =
-        FolderCompaction.builder(LocalPath.parseAll(inputs), output)
+        start
             .write(rewrite.applyTo(WriteOptions.builder()).build())
             .engine(engine)
             .dropColumns(dropColumns)

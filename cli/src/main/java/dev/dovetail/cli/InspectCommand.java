@@ -4,12 +4,12 @@ import dev.dovetail.engine.inspect.Finding;
 import dev.dovetail.engine.inspect.Inspection;
 import dev.dovetail.engine.inspect.Probe;
 import dev.dovetail.engine.inspect.Remedy;
+import dev.dovetail.format.io.Location;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,7 +26,9 @@ import picocli.CommandLine.Parameters;
       ""
     })
 final class InspectCommand extends Subcommand {
-  @Parameters(paramLabel = "PATH", description = "Parquet files, or folders of them.")
+  @Parameters(
+      paramLabel = "PATH",
+      description = "Parquet files, or folders of them: local, on HDFS or on S3.")
   private List<String> arguments = new ArrayList<>();
 
   @Mixin private final CatalogOptions catalog = new CatalogOptions();
@@ -58,14 +60,19 @@ final class InspectCommand extends Subcommand {
       }
       return ExitStatus.DONE;
     }
-    if (branch != null || catalog.isGiven()) {
-      throw new IllegalArgumentException(
-          "--branch and the catalog options are for tables; add --table, or leave them out");
+    if (branch != null) {
+      throw new IllegalArgumentException("--branch is for tables; add --table, or leave it out");
     }
-    List<Path> paths = LocalPath.parseAll(arguments);
-    ProbeReport probe = filter == null ? null : new ProbeReport(filter, Probe.of(paths, filter));
-    Inspection inspection = Inspection.of(paths);
-    String fix = inspection.remedy().map(remedy -> command(paths, remedy)).orElse(null);
+    try (Places places = new Places(catalog, console)) {
+      return inspect(places.locate(arguments), console);
+    }
+  }
+
+  private int inspect(List<Location> paths, Console console) throws IOException {
+    ProbeReport probe = filter == null ? null : new ProbeReport(filter, Probe.at(paths, filter));
+    Inspection inspection = Inspection.at(paths);
+    Optional<Remedy> remedy = inspection.remedy();
+    String fix = remedy.isPresent() ? command(paths, remedy.get()) : null;
     if (json) {
       console.json(new InspectionJson(inspection, fix, probe));
     } else {
@@ -87,10 +94,11 @@ final class InspectCommand extends Subcommand {
     return ExitStatus.DONE;
   }
 
-  private static String command(List<Path> paths, Remedy remedy) {
+  private String command(List<Location> paths, Remedy remedy) throws IOException {
     List<String> words = new ArrayList<>(List.of("dovetail", "compact"));
     paths.forEach(path -> words.add(argument(path)));
     words.addAll(List.of("-o", argument(unusedSibling(paths.get(0)))));
+    words.addAll(catalog.words());
     words.addAll(options(remedy));
     return Text.shellCommand(words);
   }
@@ -112,20 +120,17 @@ final class InspectCommand extends Subcommand {
     return words;
   }
 
-  private static String argument(Path path) {
+  private static String argument(Location path) {
     return path.toString().startsWith("-") ? "./" + path : path.toString();
   }
 
   /** Beside the folder, since output inside it would double its rows for whoever reads it. */
-  private static Path unusedSibling(Path input) {
-    Path folder = Files.isDirectory(input) ? input : input.resolveSibling(".");
-    Path named =
-        folder.endsWith(".") || folder.endsWith("..")
-            ? folder.toAbsolutePath().normalize()
-            : folder;
-    String name = Objects.toString(named.getFileName(), "root") + "-compacted";
-    Path output = named.resolveSibling(name);
-    for (int n = 2; Files.exists(output); n++) {
+  private static Location unusedSibling(Location input) throws IOException {
+    Location folder = input.isFolder() ? input : Objects.requireNonNull(input.absolute().parent());
+    Location named = folder.fileName().matches("\\.{0,2}") ? folder.absolute() : folder;
+    String name = (named.path().isEmpty() ? "root" : named.fileName()) + "-compacted";
+    Location output = named.resolveSibling(name);
+    for (int n = 2; output.exists(); n++) {
       output = named.resolveSibling(name + "-" + n);
     }
     return output;

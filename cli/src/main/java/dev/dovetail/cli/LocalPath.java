@@ -1,8 +1,10 @@
 package dev.dovetail.cli;
 
+import dev.dovetail.format.io.LocalStore;
+import dev.dovetail.format.io.Location;
+import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.regex.Pattern;
 import picocli.CommandLine.TypeConversionException;
 
@@ -13,14 +15,33 @@ final class LocalPath {
 
   private LocalPath() {}
 
-  /**
-   * For a list of parameters, where picocli would report a failed conversion as a stray argument.
-   */
-  static List<Path> parseAll(List<String> texts) {
-    return texts.stream().map(LocalPath::parse).toList();
+  static boolean isUrl(String text) {
+    return URL.matcher(text).lookingAt() && !text.startsWith(FILE_URL + "/");
+  }
+
+  /** Unlike a {@link Path}, a location can hold any name in any locale. */
+  static Location locate(String text) {
+    String path = plain(text);
+    try {
+      return Location.of(Path.of(path));
+    } catch (InvalidPathException e) {
+      if (File.separatorChar != '/' || path.indexOf(ProcessArguments.UNREADABLE) >= 0) {
+        throw e;
+      }
+      return LocalStore.parse(path);
+    }
   }
 
   static Path parse(String text) {
+    try {
+      return Path.of(plain(text));
+    } catch (InvalidPathException e) {
+      throw new TypeConversionException(
+          "the locale cannot spell '" + text + "'; set LC_ALL=C.UTF-8");
+    }
+  }
+
+  private static String plain(String text) {
     // Spark and Hadoop print local paths this way, without escapes.
     String path = text.startsWith(FILE_URL + "/") ? text.substring(FILE_URL.length()) : text;
     if (path.isEmpty()) {
@@ -30,11 +51,6 @@ final class LocalPath {
       throw new TypeConversionException(
           text + " is not a local path; copy or mount the files first");
     }
-    try {
-      return Path.of(path);
-    } catch (InvalidPathException e) {
-      throw new TypeConversionException(
-          "the locale cannot spell '" + text + "'; set LC_ALL=C.UTF-8");
-    }
+    return path;
   }
 }

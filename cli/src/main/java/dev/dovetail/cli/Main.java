@@ -25,7 +25,9 @@ public final class Main {
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(job, status)));
     try {
       status.complete(
-          Commands.run(new Console(utf8(System.out), utf8(System.err), stderrIsTerminal()), args));
+          Commands.run(
+              new Console(utf8(System.out), utf8(System.err), stderrIsTerminal()),
+              ProcessArguments.asTyped(args)));
     } finally {
       status.complete(ExitStatus.FAILED);
     }

@@ -1,11 +1,11 @@
 package dev.dovetail.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.dovetail.format.io.Location;
 import dev.dovetail.verify.Comparison;
 import dev.dovetail.verify.Difference;
 import dev.dovetail.verify.FolderComparison;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -30,14 +30,14 @@ final class VerifyCommand extends Subcommand {
       arity = "0..1",
       paramLabel = "A",
       description = "The original file or folder.")
-  private @Nullable Path a;
+  private @Nullable String a;
 
   @Parameters(
       index = "1",
       arity = "0..1",
       paramLabel = "B",
       description = "The one that was made from it.")
-  private @Nullable Path b;
+  private @Nullable String b;
 
   @Mixin private CatalogOptions catalog = new CatalogOptions();
 
@@ -73,7 +73,7 @@ final class VerifyCommand extends Subcommand {
 
   @Override
   int run(Console console) throws IOException {
-    if (catalog.isGiven()) {
+    if (catalog.hasTable()) {
       if (a != null || !dropColumns.isEmpty() || mergeSchemas) {
         throw new IllegalArgumentException(
             "--table takes no paths, --drop-column or --merge-schemas");
@@ -91,8 +91,14 @@ final class VerifyCommand extends Subcommand {
               ? "name the files or folders 'A' and 'B', or a --table"
               : "the second path, 'B', is missing");
     }
+    try (Places places = new Places(catalog, console)) {
+      return compare(places.locate(List.of(a, b)), console);
+    }
+  }
+
+  private int compare(List<Location> sides, Console console) throws IOException {
     FolderComparison plan =
-        FolderComparison.builder(a, b)
+        FolderComparison.builder(sides.get(0), sides.get(1))
             .dropColumns(dropColumns)
             .mergeSchemas(mergeSchemas)
             .threads(threads)

@@ -43,6 +43,12 @@ public final class LocalStore implements Store.Renames, Store.Locks, Store.Owner
         names == 0 ? "" : LocalNames.text(path.subpath(0, names)));
   }
 
+  /** For a path with slashes that the locale cannot spell. Its names are taken as UTF-8. */
+  public static Location parse(String text) {
+    boolean absolute = text.startsWith("/");
+    return locate(LocalNames.path(absolute ? "/" : "", text.replaceAll("^/+|(?<=/)/+", "")));
+  }
+
   /** The path of a location on the local disk. */
   public static Path path(Location location) {
     return LocalNames.path(location.root(), location.path());

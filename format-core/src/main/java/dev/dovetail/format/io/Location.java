@@ -88,8 +88,7 @@ public record Location(Store store, String root, String path) implements TargetF
   }
 
   public boolean isFolder() throws IOException {
-    StoreEntry entry = status();
-    return entry != null && entry.isFolder();
+    return store.isFolder(this);
   }
 
   /** This folder's entries, in {@link #NAME_ORDER}. */

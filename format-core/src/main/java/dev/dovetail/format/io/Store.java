@@ -16,6 +16,12 @@ public interface Store {
   /** What is at a location, behind any link; null if nothing is. */
   @Nullable StoreEntry status(Location location) throws IOException;
 
+  /** An object store can tell this in fewer requests than a whole status takes. */
+  default boolean isFolder(Location location) throws IOException {
+    StoreEntry entry = status(location);
+    return entry != null && entry.isFolder();
+  }
+
   /** Those entries of a folder whose names are wanted, in any order. Links are not followed. */
   List<StoreEntry> list(Location folder, Predicate<String> wanted) throws IOException;
 

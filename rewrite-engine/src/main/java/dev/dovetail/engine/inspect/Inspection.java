@@ -2,12 +2,9 @@ package dev.dovetail.engine.inspect;
 
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.folder.FolderListing;
-import dev.dovetail.format.io.LocalSourceFile;
-import dev.dovetail.format.io.LocalStore;
 import dev.dovetail.format.io.Location;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -37,7 +34,11 @@ public record Inspection(
    * @throws IllegalArgumentException if a path is missing
    */
   public static Inspection of(List<Path> paths) throws IOException {
-    List<Location> locations = paths.stream().map(Location::of).toList();
+    return at(paths.stream().map(Location::of).toList());
+  }
+
+  /** The same on any stores. */
+  public static Inspection at(List<Location> locations) throws IOException {
     FolderListing listing = FolderListing.ofAnyFolder(locations);
     Inspector inspector = new Inspector();
     try {
@@ -46,15 +47,7 @@ public record Inspection(
       inspector.noteTable(String.valueOf(refusal.getMessage()));
     }
     for (FolderListing.Folder folder : listing.folders()) {
-      inspector.addFolder(
-          folder.files().stream()
-              .map(
-                  file ->
-                      new LocalSourceFile(
-                          LocalStore.path(file.location()),
-                          file.length(),
-                          FileTime.from(file.modified())))
-              .toList());
+      inspector.addFolder(folder.files());
     }
     return inspector.finish(listing.skipped());
   }

@@ -48,8 +48,13 @@ public final class Probe {
    * @throws IllegalArgumentException if it is none, or if no file has one of its columns
    */
   public static ProbeResult of(List<Path> paths, String filter) throws IOException {
+    return at(paths.stream().map(Location::of).toList(), filter);
+  }
+
+  /** The same on any stores. */
+  public static ProbeResult at(List<Location> paths, String filter) throws IOException {
     FolderProbe probe = new FolderProbe(Condition.parse(filter));
-    return probe.run(FolderListing.ofAnyFolder(paths.stream().map(Location::of).toList()).files());
+    return probe.run(FolderListing.ofAnyFolder(paths).files());
   }
 
   /**
