@@ -8,7 +8,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>dovetail-spark-tests</artifactId>
-  <description>Checks Dovetail's output with Spark's vectorized reader</description>
+  <description>Checks Dovetail's output with Spark's readers, for plain files and Iceberg tables</description>
 
   <properties>
     <!-- The version that Spark ships with. -->
@@ -22,22 +22,24 @@
   <dependencies>
     <dependency>
       <groupId>dev.dovetail</groupId>
-      <artifactId>dovetail-rewrite-engine</artifactId>
+      <artifactId>dovetail-table-iceberg</artifactId>
       <scope>test</scope>
+      <!-- Spark brings Hadoop, and the runtime jar brings Iceberg. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.iceberg</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
-      <groupId>dev.dovetail</groupId>
-      <artifactId>dovetail-rewrite-rowgroup</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.dovetail</groupId>
-      <artifactId>dovetail-rewrite-page</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.dovetail</groupId>
-      <artifactId>dovetail-rewrite-row</artifactId>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+      <version>${iceberg.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

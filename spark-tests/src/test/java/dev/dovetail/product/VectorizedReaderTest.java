@@ -32,8 +32,6 @@ import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -49,28 +47,9 @@ class VectorizedReaderTest {
       FROM RANGE(0, 6000, 1, 3)
       """;
 
-  private static SparkSession spark;
+  private static final SparkSession spark = SharedSpark.SESSION;
 
   @TempDir Path folder;
-
-  @BeforeAll
-  static void start(@TempDir Path scratch) {
-    spark =
-        SparkSession.builder()
-            .master("local[2]")
-            .config("spark.driver.host", "127.0.0.1")
-            .config("spark.driver.bindAddress", "127.0.0.1")
-            .config("spark.ui.enabled", false)
-            .config("spark.sql.warehouse.dir", scratch.toString())
-            .config("spark.sql.session.timeZone", "America/Los_Angeles")
-            .config("spark.sql.datetime.java8API.enabled", true)
-            .getOrCreate();
-  }
-
-  @AfterAll
-  static void stop() {
-    spark.stop();
-  }
 
   @Test
   void chunksThatLeaveTheirDictionaryInsideABatchAreMergedSafely() throws IOException {
