@@ -24,6 +24,7 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.expressions.Expressions;
 import org.junit.jupiter.api.Test;
@@ -95,6 +96,26 @@ class ConflictTest {
     assertThat(result.after().files()).isEqualTo(3);
     assertThat(writes).hasValue(4);
     assertThat(orphans(other)).isEmpty();
+  }
+
+  @Test
+  void appendsThatOutlastIcebergsOwnRetriesCostNoWork() throws IOException {
+    Table other =
+        smallFiles(table(folder, SIMPLE).withProperty(TableProperties.COMMIT_NUM_RETRIES, "0"));
+    Table table =
+        beforeCommits(
+            other,
+            time -> {
+              if (time <= 3) {
+                appendFiles(other, 100L * time, 1, 1);
+              }
+            });
+
+    builder(table).build().plan().execute();
+
+    assertThat(writes).hasValue(1);
+    assertThat(files(other)).hasSize(4);
+    assertThat(rows(other)).hasSize(53);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.dovetail.iceberg;
 
 import static dev.dovetail.iceberg.Fixtures.SIMPLE;
+import static dev.dovetail.iceberg.Fixtures.compact;
 import static dev.dovetail.iceberg.Fixtures.files;
 import static dev.dovetail.iceberg.Fixtures.rows;
 import static dev.dovetail.iceberg.Fixtures.smallFiles;
@@ -46,7 +47,7 @@ class DeleteRemovalTest {
     Table table = smallFiles(table(folder, SIMPLE));
     deletePositions(table, files(table), LongStream.range(0, 10).toArray());
 
-    CompactionResult result = TableCompaction.builder(table).build().plan().execute();
+    CompactionResult result = compact(table);
 
     assertThat(result.before().files()).isEqualTo(5);
     assertThat(result.after().files()).isZero();

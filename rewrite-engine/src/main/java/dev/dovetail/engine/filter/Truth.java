@@ -47,6 +47,6 @@ record Truth(Condition whenTrue, Condition whenFalse) {
   }
 
   Truth not() {
-    return new Truth(whenFalse, whenTrue);
+    return new Truth(/* whenTrue= */ whenFalse, /* whenFalse= */ whenTrue);
   }
 }

@@ -1,6 +1,7 @@
 package dev.dovetail.iceberg.internal;
 
 import java.io.IOException;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +11,8 @@ public final class CommitRejectedException extends IOException {
     super(reason, cause);
   }
 
-  /** Whether Iceberg's validation found the table changed, so that a new plan may succeed. */
+  /** Whether another writer may be the cause, so that a second attempt may succeed. */
   public boolean isConflict() {
-    return getCause() instanceof ValidationException;
+    return getCause() instanceof ValidationException || getCause() instanceof CommitFailedException;
   }
 }

@@ -125,7 +125,12 @@ final class Conflicts {
         && delete.content() == FileContent.EQUALITY_DELETES
         && delete.dataSequenceNumber() >= keptFrom
         && !hasDroppedKey(delete)
-        && (!moves(input) || plan.start().table().specs().get(delete.specId()).isUnpartitioned());
+        && (!moves(input) || isGlobal(delete));
+  }
+
+  private boolean isGlobal(DeleteFile delete) {
+    return Objects.requireNonNull(plan.start().table().specs().get(delete.specId()))
+        .isUnpartitioned();
   }
 
   private boolean hasDroppedKey(DeleteFile delete) {
