@@ -20,6 +20,7 @@
     <module>rewrite-rowgroup</module>
     <module>rewrite-page</module>
     <module>rewrite-row</module>
+    <module>sort-cluster</module>
     <module>rewrite-engine</module>
     <module>scan-reporter</module>
     <module>table-iceberg</module>
@@ -71,6 +72,11 @@
       <dependency>
         <groupId>dev.dovetail</groupId>
         <artifactId>dovetail-rewrite-row</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dovetail</groupId>
+        <artifactId>dovetail-sort-cluster</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

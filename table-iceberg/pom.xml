@@ -35,6 +35,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.dovetail</groupId>
+      <artifactId>dovetail-sort-cluster</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-core</artifactId>
     </dependency>

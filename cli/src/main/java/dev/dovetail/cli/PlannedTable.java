@@ -19,6 +19,7 @@ record PlannedTable(TableCompaction.Plan plan) implements Compaction {
             .engine(engine)
             .verify(verify);
     options.applyTo(builder);
+    rewrite.sort.applyTo(builder);
     return new PlannedTable(builder.build().plan());
   }
 

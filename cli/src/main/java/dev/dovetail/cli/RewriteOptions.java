@@ -1,5 +1,6 @@
 package dev.dovetail.cli;
 
+import picocli.CommandLine.Mixin;
 import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.format.meta.Compression;
@@ -99,6 +100,8 @@ final class RewriteOptions {
       description =
           "Where to keep temporary files, in a private folder that is removed afterwards. Default: the system's.")
   private @Nullable Path spillDirectory;
+
+  @Mixin final SortOptions sort = new SortOptions();
 
   private enum EncodingChoice {
     SMALLEST

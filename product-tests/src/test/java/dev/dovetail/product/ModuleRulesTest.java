@@ -21,7 +21,7 @@ class ModuleRulesTest {
           "page",
           "dev.dovetail.tier.page",
           "row",
-          "dev.dovetail.tier.row");
+          "dev.dovetail.tier.row", "sort-cluster", "dev.dovetail.sort");
 
   @Test
   void modulesKeepToTheirDependencies() {

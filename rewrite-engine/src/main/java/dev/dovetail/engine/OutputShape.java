@@ -25,6 +25,12 @@ public interface OutputShape {
     /** Called once for each such input, in order. The output may hold only some of its rows. */
     void add(Footer input);
 
+    /**
+     * Says, before any input is added, that rows leave their order. All inputs of the shape are then
+     * added, and {@link #finish} is called for each output.
+     */
+    default void reorder() {}
+
     Map<String, @Nullable String> finish(long rowCount);
   }
 }

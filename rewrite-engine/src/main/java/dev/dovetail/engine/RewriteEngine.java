@@ -1,5 +1,6 @@
 package dev.dovetail.engine;
 
+import dev.dovetail.format.order.KeySample;
 import dev.dovetail.engine.internal.GroupEstimator;
 import dev.dovetail.engine.internal.GroupRewrite;
 import dev.dovetail.engine.internal.OutputFiles;
@@ -103,6 +104,14 @@ public final class RewriteEngine implements AutoCloseable {
   public Reservation reserve(long bytes) throws IOException {
     resources.reserve(bytes);
     return () -> resources.release(bytes);
+  }
+
+  /**
+   * Samples the keys of a group that has an order. Groups that are then given the {@linkplain
+   * KeySample#union union} of their samples agree on ranks and ranges.
+   */
+  public KeySample sample(FileGroup group) throws IOException {
+    return new GroupRewrite(group, resources, ProgressListener.NONE).sample();
   }
 
   /** Reads footers alone, and writes nothing. */

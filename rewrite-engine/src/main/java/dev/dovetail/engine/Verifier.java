@@ -12,7 +12,7 @@ import java.util.Set;
  */
 public interface Verifier {
   /**
-   * Returns only if the outputs hold exactly the rows of the inputs, in the same order.
+   * Returns only if the outputs hold exactly the rows of the inputs, in the same order unless they were reordered.
    *
    * @throws VerificationException if they do not
    * @throws IOException if a file cannot be read, so that nothing is proven
@@ -21,15 +21,23 @@ public interface Verifier {
       throws IOException;
 
   /**
-   * The changes of schema that were asked for. Any other is a difference.
+   * The changes that were asked for. Any other is a difference.
    *
    * @param droppedFields fields that must be gone, with all that is under them. Each is the names
    *     from the top-level field down, as an input's footer has them, such as {@code [tags, list,
    *     element, id]}
    * @param mergedSchemas whether columns may be added as nulls, made optional and widened
    */
-  record Changes(Set<List<String>> droppedFields, boolean mergedSchemas) {
+  record Changes(Set<List<String>> droppedFields, boolean mergedSchemas, boolean reordered) {
     public static final Changes NONE = new Changes(Set.of(), false);
+
+    public Changes(Set<List<String>> droppedFields, boolean mergedSchemas) {
+      this(droppedFields, mergedSchemas, false);
+    }
+
+    public Changes withRowsReordered() {
+      return new Changes(droppedFields, mergedSchemas, true);
+    }
 
     public Changes {
       droppedFields = Set.copyOf(droppedFields);

@@ -1,5 +1,7 @@
 package dev.dovetail.verify;
 
+import dev.dovetail.engine.Verifier.Changes;
+import dev.dovetail.verify.internal.FolderPair;
 import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.VerificationException;
 import dev.dovetail.engine.Verifier;
@@ -25,9 +27,11 @@ public final class ParquetJavaVerifier implements Verifier {
   @Override
   public void verify(List<SourceFile> inputs, List<SourceFile> outputs, Changes changes)
       throws IOException {
+    SchemaRules rules = SchemaRules.ofRewrite(changes);
     Difference difference =
-        new OrderedComparison(SchemaRules.ofRewrite(changes), workers)
-            .firstDifference(inputs, outputs, ProgressListener.NONE);
+        changes.reordered()
+            ? new FolderPair("", inputs, outputs).difference(rules, workers)
+            : new OrderedComparison(rules, workers).firstDifference(inputs, outputs, ProgressListener.NONE);
     if (difference != null) {
       throw new VerificationException(difference.description());
     }

@@ -1,5 +1,6 @@
 package dev.dovetail.format.decode;
 
+import org.jspecify.annotations.Nullable;
 import dev.dovetail.format.read.PageReader;
 import dev.dovetail.format.read.RowRangeReader.BatchHandler;
 import dev.dovetail.format.schema.Column;
@@ -21,29 +22,42 @@ public final class HeldColumn {
   private static final int ROWS_PER_BATCH = 4096;
   private static final int BYTES_PER_BATCH = 1 << 20;
 
+  /** Rows, their levels, and the bytes of their values if those vary in length. */
+  public record Size(long rows, long levels, long valueBytes) {}
+
   private final Column column;
   private final HeldLevels levels;
   private final HeldValues values;
   private final boolean keepsDictionary;
+  private final boolean isPlaced;
 
   /**
    * Makes room for what is expected, and grows if more comes.
    *
-   * @param expectedBytes of the values, if they vary in length
    * @param keepsDictionary whether the inputs' dictionaries must be handed on whole
+   * @param placeOfRow the number by which each row goes, in the order of their addition; null to
+   *     count them. Only for a column outside any list or map
    */
   public HeldColumn(
-      Column column, int rows, int expectedLevels, long expectedBytes, boolean keepsDictionary) {
+      Column column, Size expected, boolean keepsDictionary, int @Nullable [] placeOfRow) {
+    if (placeOfRow != null && column.isRepeated()) {
+      throw new IllegalArgumentException("the rows of '" + column + "' cannot be given places");
+    }
     this.column = column;
     this.keepsDictionary = keepsDictionary;
-    this.levels = new HeldLevels(column, rows, expectedLevels);
-    this.values = new HeldValues(column, expectedLevels, expectedBytes, keepsDictionary);
+    this.isPlaced = placeOfRow != null;
+    this.levels = new HeldLevels(column, expected, placeOfRow);
+    this.values = new HeldValues(column, expected, keepsDictionary);
   }
 
-  /** About the memory that rows take, given the bytes of their values if those vary in length. */
-  public static long memoryFor(Column column, long rows, long levels, long valueBytes) {
-    return HeldLevels.memoryFor(column, rows, levels)
-        + HeldValues.memoryFor(column, levels, valueBytes);
+  /** About the memory that rows take. */
+  public static long memoryFor(Column column, Size size) {
+    return HeldLevels.memoryFor(column, size) + HeldValues.memoryFor(column, size);
+  }
+
+  /** Whether its rows go by the places that they were given. */
+  public boolean isPlaced() {
+    return isPlaced;
   }
 
   public Column column() {
@@ -52,18 +66,28 @@ public final class HeldColumn {
 
   /** Appends the rows of a piece. */
   public void add(Piece piece, PageReader reader) throws IOException {
-    long before = levels.rowCount();
+    long end = levels.rowCount() + piece.rowCount();
     new PieceDecoder(column, reader)
         .decode(
             piece,
             batch -> {
-              values.add(batch, levels.levelCount());
-              levels.add(batch);
+              if (levels.rowCount() + (long) batch.rowsIn(0, batch.levelCount()) > end) {
+                throw lacksRows(piece);
+              }
+              values.add(batch, levels.add(batch), levels.placesInUse());
             });
     values.forgetInput();
-    if (levels.rowCount() - before != piece.rowCount()) {
-      throw Objects.requireNonNull(piece.levelSource()).chunk().lacksRows();
+    if (levels.rowCount() != end) {
+      throw lacksRows(piece);
     }
+  }
+
+  private static IOException lacksRows(Piece piece) {
+    return Objects.requireNonNull(piece.levelSource()).chunk().lacksRows();
+  }
+
+  public boolean hasNulls() {
+    return levels.hasNulls();
   }
 
   /** May repeat a value, and may hold values that no row has. */

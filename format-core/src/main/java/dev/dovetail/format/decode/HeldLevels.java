@@ -1,5 +1,6 @@
 package dev.dovetail.format.decode;
 
+import org.jspecify.annotations.Nullable;
 import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.values.Batch;
 import dev.dovetail.format.values.IntArrays;
@@ -9,11 +10,11 @@ import java.util.Arrays;
 final class HeldLevels {
   private final int maxDefinitionLevel;
   private final boolean repeated;
+  private final int @Nullable [] placeOfRow;
 
   /** Whether one bit for each level does not say it all. */
   private final boolean deep;
 
-  /** Small enough to stay in the cache while rows are gathered. */
   private long[] nulls;
 
   private byte[] definitionLevels;
@@ -23,7 +24,16 @@ final class HeldLevels {
   private int levelCount;
   private int rowCount;
 
-  HeldLevels(Column column, int rows, int expectedLevels) {
+  /** Of the last batch: where its levels went, and where those with a value and those without. */
+  private int[] places = new int[0];
+
+  private int[] valuePlaces = new int[0];
+  private int[] nullPlaces = new int[0];
+
+  HeldLevels(Column column, HeldColumn.Size expected, int @Nullable [] placeOfRow) {
+    int rows = Math.toIntExact(expected.rows());
+    int expectedLevels = Math.toIntExact(expected.levels());
+    this.placeOfRow = placeOfRow;
     maxDefinitionLevel = column.maxDefinitionLevel();
     repeated = column.isRepeated();
     deep = isDeep(column);
@@ -37,10 +47,11 @@ final class HeldLevels {
     return column.isRepeated() || column.maxDefinitionLevel() > 1;
   }
 
-  static long memoryFor(Column column, long rows, long levels) {
+  static long memoryFor(Column column, HeldColumn.Size size) {
+ long levels = size.levels();
     return levels / Byte.SIZE
         + (isDeep(column) ? levels : 0)
-        + (column.isRepeated() ? levels + Integer.BYTES * rows : 0);
+        + (column.isRepeated() ? levels + Integer.BYTES * size.rows() : 0);
   }
 
   int levelCount() {
@@ -49,6 +60,10 @@ final class HeldLevels {
 
   int rowCount() {
     return rowCount;
+  }
+
+  boolean hasNulls() {
+    return hasNulls;
   }
 
   boolean hasValue(int level) {
@@ -60,43 +75,63 @@ final class HeldLevels {
     return repeated ? rowStarts[row] : row;
   }
 
-  void add(Batch batch) {
+  /** Above every place that a level has been given. */
+  int placesInUse() {
+    return placeOfRow == null ? levelCount : placeOfRow.length;
+  }
+
+  /** Returns the place of each level that has a value. */
+  int[] add(Batch batch) {
     int count = batch.levelCount();
     int end = Math.addExact(levelCount, count);
-    if (end >>> 6 >= nulls.length) {
-      nulls = Arrays.copyOf(nulls, (end >>> 6) + (end >>> 8) + 1);
-    }
-    if (batch.hasNulls()) {
-      hasNulls = true;
-      markNulls(batch.definitionLevels(), count);
-    }
-    if (deep) {
-      definitionLevels = grow(definitionLevels, end);
-      for (int i = 0; i < count; i++) {
-        definitionLevels[levelCount + i] =
-            (byte) (batch.hasNulls() ? batch.definitionLevels()[i] : maxDefinitionLevel);
-      }
-    }
+    findPlaces(count);
     if (repeated) {
       addRepetitionLevels(batch, end);
     } else {
       rowCount = end;
     }
     levelCount = end;
+    if (end >>> 6 >= nulls.length) {
+      nulls = Arrays.copyOf(nulls, (end >>> 6) + (end >>> 8) + 1);
+    }
+    if (deep) {
+      definitionLevels = grow(definitionLevels, placesInUse());
+      for (int i = 0; i < count; i++) {
+        definitionLevels[places[i]] =
+            (byte) (batch.hasNulls() ? batch.definitionLevels()[i] : maxDefinitionLevel);
+      }
+    }
+    return batch.hasNulls() ? markNulls(batch.definitionLevels(), count) : places;
   }
 
-  private void markNulls(int[] levels, int count) {
-    int max = maxDefinitionLevel;
-    for (int i = 0; i < count; ) {
-      int first = levelCount + i;
-      int inWord = Math.min(count - i, Long.SIZE - (first & 63));
-      long word = 0;
-      for (int bit = 0; bit < inWord; bit++) {
-        word |= (long) ((levels[i + bit] - max) >>> 31) << bit;
-      }
-      nulls[first >>> 6] |= word << first;
-      i += inWord;
+  private void findPlaces(int count) {
+    places = IntArrays.grow(places, count);
+    if (placeOfRow != null) {
+      System.arraycopy(placeOfRow, levelCount, places, 0, count);
+      return;
     }
+    for (int i = 0; i < count; i++) {
+      places[i] = levelCount + i;
+    }
+  }
+
+  private int[] markNulls(int[] levels, int count) {
+    hasNulls = true;
+    int[] all = places;
+    int[] ofValues = valuePlaces = IntArrays.grow(valuePlaces, count);
+    int[] ofNulls = nullPlaces = IntArrays.grow(nullPlaces, count);
+    int max = maxDefinitionLevel;
+    int found = 0;
+    // Without a branch, which would often be mispredicted.
+    for (int i = 0; i < count; i++) {
+      ofValues[i - found] = all[i];
+      ofNulls[found] = all[i];
+      found += (levels[i] - max) >>> 31;
+    }
+    for (int i = 0; i < found; i++) {
+      nulls[ofNulls[i] >>> 6] |= 1L << ofNulls[i];
+    }
+    return ofValues;
   }
 
   private void addRepetitionLevels(Batch batch, int end) {

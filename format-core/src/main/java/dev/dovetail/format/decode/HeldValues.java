@@ -17,6 +17,7 @@ final class HeldValues {
   private static final int UNSEEN = -1;
 
   private final Values entries = new Values();
+  private final Values expanded = new Values();
   private final boolean hasIds;
   private final boolean keepsDictionary;
   private int[] entryOfLevel = new int[0];
@@ -25,14 +26,14 @@ final class HeldValues {
   private @Nullable Dictionary mapped;
   private int[] entryOfId = new int[0];
 
-  HeldValues(Column column, int expectedLevels, long expectedBytes, boolean keepsDictionary) {
+  HeldValues(Column column, HeldColumn.Size expected, boolean keepsDictionary) {
     this.keepsDictionary = keepsDictionary;
     this.hasIds = keepsDictionary || !liesInPlace(column);
     this.longest = column.width();
     entries.reset(column.width());
-    entries.reserve(column.width() == 0 ? expectedBytes : (long) column.width() * expectedLevels);
+    entries.reserve(column.width() == 0 ? expected.valueBytes() : column.width() * expected.levels());
     if (hasIds) {
-      entryOfLevel = IntArrays.grow(entryOfLevel, expectedLevels);
+      entryOfLevel = IntArrays.grow(entryOfLevel, Math.toIntExact(expected.levels()));
     }
   }
 
@@ -40,11 +41,11 @@ final class HeldValues {
     return column.width() == Integer.BYTES || column.width() == Long.BYTES;
   }
 
-  static long memoryFor(Column column, long levels, long valueBytes) {
+  static long memoryFor(Column column, HeldColumn.Size size) {
     if (column.width() == 0) {
-      return 2 * Integer.BYTES * levels + valueBytes;
+      return 2 * Integer.BYTES * size.levels() + size.valueBytes();
     }
-    return levels * (column.width() + (liesInPlace(column) ? 0 : Integer.BYTES));
+    return size.levels() * (column.width() + (liesInPlace(column) ? 0 : Integer.BYTES));
   }
 
   Values entries() {
@@ -70,51 +71,41 @@ final class HeldValues {
     }
   }
 
-  void add(Batch batch, int firstLevel) {
+  /** Puts each value of a batch at its place, all of which lie below a limit. */
+  void add(Batch batch, int[] places, int limit) {
     if (hasIds) {
-      addIds(batch, firstLevel);
+      addIds(batch, places, limit);
       return;
     }
+    byte[] out = entries.extend(limit - entries.size());
+    int count = batch.valueCount();
+    Values values = batch.values();
     Dictionary dictionary = batch.dictionary();
-    if (dictionary == null) {
-      entries.addAll(batch.values(), 0, batch.valueCount());
-    } else {
-      entries.gather(dictionary.entries(), batch.ids(), 0, batch.valueCount());
+    if (dictionary != null) {
+      values = expanded.reset(entries.width());
+      values.gather(dictionary.entries(), batch.ids(), 0, count);
     }
-    if (batch.hasNulls()) {
-      spread(batch, firstLevel);
-    }
-  }
-
-  /** From the back, so that no value is overwritten before it has moved. */
-  private void spread(Batch batch, int firstLevel) {
-    byte[] array = entries.extend(batch.levelCount() - batch.valueCount());
-    int[] levels = batch.definitionLevels();
-    int max = batch.maxDefinitionLevel();
-    int value = firstLevel + batch.valueCount() - 1;
-    int level = batch.levelCount() - 1;
-    // A null takes the bits of a mask, since a branch on it would often be mispredicted.
     if (entries.width() == Integer.BYTES) {
-      for (; level >= 0 && value >= firstLevel; level--) {
-        int present = ~((levels[level] - max) >> 31);
-        int bits = LittleEndian.getInt(array, value * 4) & present;
-        LittleEndian.putInt(array, (firstLevel + level) * 4, bits);
-        value += present;
-      }
+      scatterInts(values.array(), count, places, out);
     } else {
-      for (; level >= 0 && value >= firstLevel; level--) {
-        int present = ~((levels[level] - max) >> 31);
-        long bits = LittleEndian.getLong(array, value * 8) & present;
-        LittleEndian.putLong(array, (firstLevel + level) * 8, bits);
-        value += present;
-      }
+      scatterLongs(values.array(), count, places, out);
     }
-    int width = entries.width();
-    Arrays.fill(array, firstLevel * width, (firstLevel + level + 1) * width, (byte) 0);
   }
 
-  private void addIds(Batch batch, int firstLevel) {
-    entryOfLevel = IntArrays.grow(entryOfLevel, Math.addExact(firstLevel, batch.levelCount()));
+  private static void scatterInts(byte[] in, int count, int[] places, byte[] out) {
+    for (int i = 0; i < count; i++) {
+      LittleEndian.putInt(out, places[i] * 4, LittleEndian.getInt(in, i * 4));
+    }
+  }
+
+  private static void scatterLongs(byte[] in, int count, int[] places, byte[] out) {
+    for (int i = 0; i < count; i++) {
+      LittleEndian.putLong(out, places[i] * 8, LittleEndian.getLong(in, i * 8));
+    }
+  }
+
+  private void addIds(Batch batch, int[] places, int limit) {
+    entryOfLevel = IntArrays.grow(entryOfLevel, limit);
     int known = entries.size();
     Dictionary dictionary = batch.dictionary();
     if (dictionary == null) {
@@ -122,12 +113,8 @@ final class HeldValues {
     } else if (dictionary != mapped) {
       startMapping(dictionary);
     }
-    for (int level = 0, value = 0; level < batch.levelCount(); level++) {
-      if (batch.hasValue(level)) {
-        entryOfLevel[firstLevel + level] =
-            dictionary == null ? known + value : entryOf(dictionary, batch.ids()[value]);
-        value++;
-      }
+    for (int i = 0; i < batch.valueCount(); i++) {
+      entryOfLevel[places[i]] = dictionary == null ? known + i : entryOf(dictionary, batch.ids()[i]);
     }
     for (int entry = known; entries.width() == 0 && entry < entries.size(); entry++) {
       longest = Math.max(longest, entries.length(entry));

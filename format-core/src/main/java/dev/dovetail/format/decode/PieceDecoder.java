@@ -33,6 +33,8 @@ public final class PieceDecoder {
   public void decode(Piece piece, BatchHandler out) throws IOException {
     if (piece instanceof Piece.Slice slice) {
       decodeSlice(slice, out);
+    } else if (piece instanceof Piece.Gathered gathered) {
+      gathered.rows().read(out);
     } else if (piece instanceof Piece.Filled filled) {
       generate(filled, out);
     } else if (piece instanceof Piece.FilledChild child) {

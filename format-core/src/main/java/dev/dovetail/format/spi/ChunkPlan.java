@@ -23,6 +23,9 @@ public record ChunkPlan(Column column, ChunkFormat format, List<Piece> pieces, b
 
   /** Why a piece has to be decoded; null if it is a slice whose pages can be used as they are. */
   public @Nullable String whyDecode(Piece piece) {
+    if (piece instanceof Piece.Gathered) {
+      return "rows are reordered";
+    }
     if (!(piece instanceof Piece.Slice slice)) {
       return piece instanceof Piece.Nulled
           ? "the column becomes null in some rows"

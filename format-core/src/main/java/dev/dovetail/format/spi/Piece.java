@@ -1,5 +1,6 @@
 package dev.dovetail.format.spi;
 
+import java.util.List;
 import dev.dovetail.format.read.InputChunk;
 import dev.dovetail.format.read.PageReader;
 import dev.dovetail.format.read.RowRangeReader;
@@ -21,6 +22,11 @@ public sealed interface Piece {
 
   /** The input rows whose levels it has, or null if it reads none. */
   @Nullable Slice levelSource();
+
+  /** Input chunks whose page format, encodings and bloom filters the output should take after. */
+  default List<Slice> models() {
+    return this instanceof Slice slice ? List.of(slice) : List.of();
+  }
 
   /** Rows of an input chunk. Its column may have a narrower type, or other optional fields. */
   record Slice(InputChunk chunk, RowSelection rows) implements Piece {
@@ -142,6 +148,26 @@ public sealed interface Piece {
     @Override
     public @Nullable Slice levelSource() {
       return base.levelSource();
+    }
+  }
+
+  /**
+   * Rows of several inputs that have been decoded and put in another order.
+   *
+   * @param inputBytes the stored bytes that they stand for
+   * @param models known by their footers alone
+   */
+  record Gathered(Rows rows, long rowCount, long expectedValues, long inputBytes, List<Slice> models)
+      implements Piece {
+    /** Hands the rows over, as the output column. */
+    @FunctionalInterface
+    public interface Rows {
+      void read(RowRangeReader.BatchHandler out) throws IOException;
+    }
+
+    @Override
+    public @Nullable Slice levelSource() {
+      return null;
     }
   }
 }

@@ -43,9 +43,6 @@ public final class Batch {
     return levelCount;
   }
 
-  public int maxDefinitionLevel() {
-    return maxDefinitionLevel;
-  }
 
   public int valueCount() {
     return valueCount;

@@ -34,13 +34,13 @@ final class ChunkBloomFilter {
     for (Piece piece : plan.pieces()) {
       values += piece.expectedValues();
       allIds &= piece instanceof Piece.Slice;
-      if (piece instanceof Piece.Slice slice) {
+      for (Piece.Slice slice : piece.models()) {
         InputChunk chunk = slice.chunk();
         boolean has = chunk.metadata().location().bloomFilter() != null;
         anyHas |= has;
         allHave &= has;
         allIds &= chunk.layout().dictionaryValues() == chunk.metadata().valueCount();
-        if (plan.pieces().size() == 1
+        if (plan.pieces().size() == 1 && piece instanceof Piece.Slice
             && slice.isWholeChunk()
             && chunk.column().hasSameValuesAs(plan.column())) {
           whole = chunk.bloomFilter();

@@ -1,5 +1,6 @@
 package dev.dovetail.format.write;
 
+import dev.dovetail.format.meta.Statistics;
 import dev.dovetail.format.meta.ChunkMetadata;
 import dev.dovetail.format.meta.PageLocation;
 import java.util.List;
@@ -31,6 +32,10 @@ public final class FinishedChunk {
     this.segments = segments;
     this.description = description;
     this.entryBytes = entryBytes;
+  }
+
+  public Statistics statistics() {
+    return description.metadata.statistics();
   }
 
   public long storedSize() {

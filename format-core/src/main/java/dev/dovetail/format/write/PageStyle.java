@@ -34,7 +34,7 @@ record PageStyle(PageType type, Encoding idEncoding, Encoding valueEncoding) {
     Encoding ids = null;
     Map<Encoding, Long> weights = new EnumMap<>(Encoding.class);
     for (Piece piece : plan.pieces()) {
-      if (piece instanceof Piece.Slice slice) {
+      for (Piece.Slice slice : piece.models()) {
         ChunkLayout layout = slice.chunk().layout();
         type = type == null ? layout.pageTypes().iterator().next() : type;
         for (Encoding encoding :

@@ -1,5 +1,8 @@
 package dev.dovetail.engine.folder;
 
+import dev.dovetail.engine.folder.internal.FolderOrder;
+import dev.dovetail.format.order.KeyTransform;
+import dev.dovetail.format.order.RowOrder;
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.engine.ProgressListener;
@@ -45,6 +48,7 @@ public final class FolderCompaction {
             builder.write,
             builder.engine,
             new ColumnChanges(builder.drops, builder.bloomFilters, builder.mergeSchemas),
+            builder.order,
             builder.verifier);
   }
 
@@ -126,6 +130,7 @@ public final class FolderCompaction {
     private List<ColumnName> drops = List.of();
     private List<ColumnName> bloomFilters = List.of();
     private boolean mergeSchemas;
+    private @Nullable FolderOrder order;
     private @Nullable Verifier verifier;
 
     private Builder(Planner planner) {
@@ -157,6 +162,17 @@ public final class FolderCompaction {
     /** Whether files of one folder that differ in columns, nullability or width share outputs. */
     public Builder mergeSchemas(boolean merge) {
       mergeSchemas = merge;
+      return this;
+    }
+
+    /** Sorts each folder's rows: {@code a, b desc}, {@code zorder(a, b)} or {@code hilbert(a, b)}. */
+    public Builder sortOrder(String text) {
+      return sortOrder(RowOrder.parse(text), KeyTransform.Source.NONE);
+    }
+
+    /** The same with transforms, such as those of {@code dev.dovetail.iceberg.IcebergTransforms}. */
+    public Builder sortOrder(RowOrder value, KeyTransform.Source transforms) {
+      order = new FolderOrder(value, transforms);
       return this;
     }
 

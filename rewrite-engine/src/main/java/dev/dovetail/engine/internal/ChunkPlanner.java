@@ -42,8 +42,14 @@ final class ChunkPlanner {
   private final WriteOptions options;
   private final Compression compression;
   private final Tiers tiers;
+  private final ChunkModels models;
 
   ChunkPlanner(OutputShape shape, WriteOptions options, Compression compression, Tiers tiers) {
+    this(shape, options, compression, tiers, new ChunkModels());
+  }
+
+  ChunkPlanner(OutputShape shape, WriteOptions options, Compression compression, Tiers tiers, ChunkModels models) {
+    this.models = models;
     this.shape = shape;
     this.options = options;
     this.compression = compression;
@@ -57,6 +63,9 @@ final class ChunkPlanner {
   /** One plan, or one for each encoding to try. */
   List<ChunkPlan> plans(RowGroupCut cut, Column column, ChunkSource chunks) throws IOException {
     List<Piece> pieces = new ArrayList<>(cut.slices().size());
+    if (cut.gather() != null) {
+      pieces.add(cut.gather().piece(column, models.of(column)));
+    }
     for (RowSlice rows : cut.slices()) {
       ColumnSource source = rows.input().admission.columns().get(column.index());
       int read = source.columnRead();
@@ -123,11 +132,21 @@ final class ChunkPlanner {
 
   Tiers.Choice choose(RowGroupCut cut, ChunkPlan plan, int piece) throws IOException {
     return tiers.choose(
-        plan.pieces().get(piece), plan, cut.slices().get(piece).input().file.file());
+        plan.pieces().get(piece), plan, cut.origin(piece));
+  }
+
+  /** Who would write a column of the cut's rows once they were reordered. */
+  Tiers.Choice chooseForGather(RowGroupCut cut, ChunkPlan plan) throws IOException {
+    Piece piece = new Piece.Gathered(out -> {}, cut.rowCount(), cut.rowCount(), 0, List.of());
+    return tiers.choose(
+        piece, new ChunkPlan(plan.column(), plan.format(), List.of(piece), false), cut.origin(0));
   }
 
   /** The input bytes that a piece stands for in reports. */
   static long bytesOf(Piece piece) {
+    if (piece instanceof Piece.Gathered gathered) {
+      return gathered.inputBytes();
+    }
     Piece.Slice slice = piece.levelSource();
     return slice == null || piece instanceof Piece.FilledChild ? 0 : slice.storedSize();
   }

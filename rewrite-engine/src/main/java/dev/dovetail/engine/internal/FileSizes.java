@@ -21,10 +21,18 @@ record FileSizes(long target, long rowGroup) {
         Math.max(least, options.targetFileSize()), Math.max(least, options.rowGroupSize()));
   }
 
+  long usualRowGroup() {
+    return Math.min(rowGroup, target);
+  }
+
+  boolean mayEnd(long size) {
+    return size >= LEAST * (double) target;
+  }
+
   /** Whether a file of {@code size} should end rather than take a row group. */
   boolean endsBefore(long size, long added, boolean isLast) {
     boolean absorbs = isLast && size + added <= WITH_REMAINDER * (double) target;
-    return size >= LEAST * (double) target
+    return mayEnd(size)
         && !absorbs
         && Math.abs(size - target) <= Math.abs(size + added - target);
   }

@@ -1,5 +1,6 @@
 package dev.dovetail.engine.internal;
 
+import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.engine.FileGroup;
 import dev.dovetail.engine.GroupEstimate;
 import dev.dovetail.format.io.SourceFile;
@@ -32,16 +33,20 @@ public final class GroupEstimator {
 
   public GroupEstimate run() throws IOException {
     Compression compression = MainCodec.of(group, resources);
+    // Footers cannot show that rows are in order, so a sort is taken to keep no row group.
+    WriteOptions options = group.reordering() == null ? group.options() : withoutKeptRowGroups(group.options());
     List<SourceFile> rewritten = new ArrayList<>();
     long rows = 0;
     try (InputQueue inputs = new InputQueue(group, resources, true)) {
       for (Input first; (first = inputs.startNextKind()) != null; ) {
         ChunkPlanner planner =
             new ChunkPlanner(first.kind.shape(), group.options(), compression, resources.tiers());
-        estimateKind(
-            new RowGroupCutter(first, inputs, group.options(), compression, planner),
-            planner,
-            FileSizes.of(group.options(), first.kind));
+        FileSizes sizes = FileSizes.of(options, first.kind);
+        if (group.reordering() != null) {
+          SortKeys.bind(group.reordering(), first.kind.shape());
+        }
+        SliceSource slices = SliceSource.of(first, inputs, options, compression);
+        estimateKind(new RowGroupCutter(slices, sizes, planner), planner, sizes);
         rewritten.addAll(inputs.taken());
         rows += inputs.rowsTaken();
       }
@@ -77,7 +82,7 @@ public final class GroupEstimator {
       for (Column column : planner.columns()) {
         ChunkPlan plan = planner.estimate(cut, column);
         for (int i = 0; i < plan.pieces().size(); i++) {
-          Tiers.Choice choice = planner.choose(cut, plan, i);
+          Tiers.Choice choice = group.reordering() == null ? planner.choose(cut, plan, i) : planner.chooseForGather(cut, plan);
           bytesByCause.merge(
               new Cause(choice.rewriter().name(), choice.offer().reason()),
               ChunkPlanner.bytesOf(plan.pieces().get(i)),
@@ -85,5 +90,13 @@ public final class GroupEstimator {
         }
       }
     }
+  }
+
+  private static WriteOptions withoutKeptRowGroups(WriteOptions options) {
+    return WriteOptions.builder()
+        .targetFileSize(options.targetFileSize())
+        .rowGroupSize(options.rowGroupSize())
+        .copyRowGroupsOver(Long.MAX_VALUE)
+        .build();
   }
 }

@@ -1,5 +1,9 @@
 package dev.dovetail.engine.internal;
 
+import dev.dovetail.format.order.BoundOrder;
+import dev.dovetail.engine.Reordering;
+import dev.dovetail.format.meta.RowGroup;
+import dev.dovetail.format.order.RowOrder;
 import dev.dovetail.engine.FileGroup;
 import dev.dovetail.engine.OutputShape;
 import dev.dovetail.engine.WrittenFile;
@@ -29,6 +33,11 @@ public final class OutputFiles {
   private final List<TargetFile> begun = new ArrayList<>();
   private List<WrittenFile> finished = new ArrayList<>();
   private @Nullable OpenFile open;
+  private @Nullable Reordered reordered;
+  private int bucket;
+
+  /** What the files of a kind share, if any of its inputs may have given them rows. */
+  private record Reordered(OutputShape.FooterKeys keys, BoundOrder order) {}
 
   private final class OpenFile {
     final TargetFile file;
@@ -43,8 +52,9 @@ public final class OutputFiles {
 
     OpenFile(Input.Kind kind) throws IOException {
       this.kind = kind;
-      this.keys = kind.shape().newFooterKeys();
-      this.file = group.outputs().apply(begun.size());
+      this.keys = reordered == null ? kind.shape().newFooterKeys() : reordered.keys;
+      Reordering.Split split = group.reordering() == null ? null : group.reordering().split();
+      this.file = split == null ? group.outputs().apply(begun.size()) : split.files().get(bucket, begun.size());
       this.sink = file.create();
       // Only now is the file ours to delete.
       begun.add(file);
@@ -58,7 +68,7 @@ public final class OutputFiles {
     }
 
     void addInput(Input input) {
-      if (input != lastInput) {
+      if (input != lastInput && reordered == null) {
         keys.add(input.file.footer());
         lastInput = input;
       }
@@ -80,6 +90,19 @@ public final class OutputFiles {
     return begun.isEmpty();
   }
 
+  /** Until the kind ends, rows come in this order, and these keys have seen all inputs. */
+  void startReordered(OutputShape.FooterKeys keys, BoundOrder order) {
+    reordered = new Reordered(keys, order);
+  }
+
+  /** Ends the open file if it is another bucket's. */
+  void startBucket(int next) throws IOException {
+    if (next != bucket) {
+      finishFile();
+      bucket = next;
+    }
+  }
+
   void place(Input.Kind kind, RowGroupCut cut, List<FinishedChunk> chunks, boolean isLast)
       throws IOException {
     long size = 0;
@@ -98,13 +121,23 @@ public final class OutputFiles {
     open = file;
     cut.slices().forEach(slice -> file.addInput(slice.input()));
     try {
-      file.assembler().addRowGroup(chunks, cut.rowCount(), cut.sortingColumns());
+      file.assembler().addRowGroup(chunks, cut.rowCount(), sortingColumns(cut, chunks));
     } catch (IOException e) {
       throw cannotWrite(file, e);
     }
     file.size += size;
     file.footerSize += footerSize;
     file.rows += cut.rowCount();
+    if (cut.endsFile() && sizes.mayEnd(file.size)) {
+      finishFile();
+    }
+  }
+
+  private List<RowGroup.SortingColumn> sortingColumns(RowGroupCut cut, List<FinishedChunk> chunks) {
+    return reordered == null
+        ? cut.sortingColumns()
+        : reordered.order.sortingColumns(
+            column -> chunks.get(column.index()).statistics().nanCount() == 0);
   }
 
   /** Begins a file that will hold a schema and no rows. */
@@ -116,6 +149,7 @@ public final class OutputFiles {
   /** Ends the open file, and returns those finished since the last call. */
   List<WrittenFile> finishKind() throws IOException {
     finishFile();
+    reordered = null;
     List<WrittenFile> files = finished;
     finished = new ArrayList<>();
     return files;
@@ -134,7 +168,8 @@ public final class OutputFiles {
     try {
       Footer footer =
           file.assembler().finish(keys, WriterTrust.createdBy(file.kind.parquetMrPrefix()));
-      finished.add(new WrittenFile(file.file, file.assembler().position(), footer, null, 0));
+      RowOrder order = group.reordering() == null ? null : group.reordering().order();
+      finished.add(new WrittenFile(file.file, file.assembler().position(), footer, order, bucket));
     } catch (IOException e) {
       throw cannotWrite(file, e);
     }

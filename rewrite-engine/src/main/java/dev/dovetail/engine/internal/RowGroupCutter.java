@@ -14,66 +14,46 @@ import java.util.List;
  * Cuts the rows of one kind of input into output row groups, in order. Output sizes are guesses,
  * which it corrects by how the row groups before turned out.
  */
-final class RowGroupCutter {
+final class RowGroupCutter implements Cutter {
   /** How far a row group may miss its wanted size rather than split an input row group. */
   private static final double TOLERANCE = 0.25;
 
   /** A row group is kept whole up to this many times the target file size. */
   private static final double LARGEST_KEPT = 1.3;
 
-  private final InputQueue inputs;
-  private final WriteOptions options;
-  private final Compression compression;
+  private final SliceSource inputs;
   private final FileSizes fileSizes;
 
   private final ChunkPlanner planner;
+  private final SizeRatio mergedRatio;
   private final Deque<RowSlice> slices = new ArrayDeque<>();
   private double bytesQueued;
   private double keptRatio = 1;
-  private double mergedRatio = 1;
   private long rowLimit = Long.MAX_VALUE;
   private long mergedRowLimit = Long.MAX_VALUE;
 
-  RowGroupCutter(
-      Input first,
-      InputQueue inputs,
-      WriteOptions options,
-      Compression compression,
-      ChunkPlanner planner) {
+  RowGroupCutter(SliceSource inputs, FileSizes fileSizes, ChunkPlanner planner) {
     this.inputs = inputs;
-    this.options = options;
-    this.compression = compression;
-    this.fileSizes = FileSizes.of(options, first.kind);
-
+    this.fileSizes = fileSizes;
     this.planner = planner;
-    enqueue(first);
+    this.mergedRatio = new SizeRatio(fileSizes);
   }
 
-  private void enqueue(Input input) {
-    List<RowGroup> groups = input.file.footer().rowGroups();
-    for (int i = 0; i < groups.size(); i++) {
-      RowSlice slice = RowSlice.of(input, i, options, compression);
-      if (slice.rowCount() > 0) {
-        slices.addLast(slice);
-        bytesQueued += rawSize(slice);
+  @Override
+  public boolean hasNext() throws IOException {
+    for (List<RowSlice> more; slices.isEmpty() && (more = inputs.next()) != null; ) {
+      for (RowSlice slice : more) {
+        if (slice.rowCount() > 0) {
+          slices.addLast(slice);
+          bytesQueued += rawSize(slice);
+        }
       }
-    }
-  }
-
-  boolean hasNext() throws IOException {
-    for (Input input; slices.isEmpty() && (input = inputs.next()) != null; ) {
-      enqueue(input);
     }
     return !slices.isEmpty();
   }
 
-  /**
-   * Cuts the next row group. There must be one.
-   *
-   * @param fileSize the expected size of the open file, once the row groups before are placed
-   * @param memory the most that the row group's input and output may take together
-   */
-  RowGroupCut next(long fileSize, long memory) throws IOException {
+  @Override
+  public RowGroupCut next(long fileSize, long memory) throws IOException {
     RowSlice first = slices.getFirst();
     long needed = canKeepWhole(first, fileSize) ? keptMemory(first) : Long.MAX_VALUE;
     RowGroupCut cut;
@@ -124,7 +104,7 @@ final class RowGroupCutter {
     long rowsLeft = Math.min(rowLimit, mergedRowLimit);
     for (boolean more = true; more && rowsLeft > 0 && hasNext(); ) {
       RowSlice next = slices.getFirst();
-      double nextSize = rawSize(next) * mergedRatio;
+      double nextSize = rawSize(next) * mergedRatio.value();
       double nextMemory = next.memoryHeld() + nextSize;
       boolean isRemainder = size + sizeLeft() <= wanted * (1 + TOLERANCE);
       double excess = isRemainder ? 0 : size + nextSize - wanted;
@@ -161,7 +141,7 @@ final class RowGroupCutter {
   }
 
   private double sizeLeft() {
-    return Math.max(1, (bytesQueued + (double) inputs.bytesLeft()) * mergedRatio);
+    return Math.max(1, (bytesQueued + (double) inputs.bytesLeft()) * mergedRatio.value());
   }
 
   private RowSlice take(long rows) {
@@ -179,29 +159,21 @@ final class RowGroupCutter {
     return slice.share(slice.size());
   }
 
-  /** Takes note of what a row group came to. */
-  void learn(RowGroupCut cut, long actualSize) {
+  @Override
+  public void learn(RowGroupCut cut, long actualSize) {
     double raw = 0;
     for (RowSlice slice : cut.slices()) {
       raw += rawSize(slice);
     }
-    double ratio = (double) actualSize / raw;
     if (cut.keptWhole()) {
-      keptRatio = ratio;
+      keptRatio = (double) actualSize / raw;
     } else {
-      // The fixed costs of a stray small row group say little about full ones.
-      double weight =
-          Math.min(
-              1,
-              4.0
-                  * (double) actualSize
-                  / (double) Math.min(fileSizes.rowGroup(), fileSizes.target()));
-      mergedRatio = ratio < mergedRatio ? ratio : mergedRatio + weight * (ratio - mergedRatio);
+      mergedRatio.learn(raw, actualSize);
     }
   }
 
-  /** Takes note of how far a merged row group was from the most that readers can decode. */
-  void learnLoad(RowGroupCut cut, double load) {
+  @Override
+  public void learnLoad(RowGroupCut cut, double load) {
     if (load > 1) {
       mergedRowLimit = Math.max(1, (long) (0.9 * (double) cut.rowCount() / load));
     } else if (load < 0.25 && cut.slices().size() > 1) {
@@ -209,13 +181,13 @@ final class RowGroupCutter {
     }
   }
 
-  /** Keeps the next row group to a number of rows. */
-  void limitNextRows(long rows) {
+  @Override
+  public void limitNextRows(long rows) {
     rowLimit = Math.max(1, rows);
   }
 
-  /** Takes back the last row groups, to cut them again. */
-  void takeBack(List<RowGroupCut> cuts) {
+  @Override
+  public void takeBack(List<RowGroupCut> cuts) {
     for (int i = cuts.size() - 1; i >= 0; i--) {
       List<RowSlice> cut = cuts.get(i).slices();
       for (int j = cut.size() - 1; j >= 0; j--) {
@@ -230,8 +202,8 @@ final class RowGroupCutter {
     }
   }
 
-  /** Gives back the handle of a row group that was cut into but not finished. */
-  void close() throws IOException {
+  @Override
+  public void close() throws IOException {
     for (RowSlice slice : slices) {
       slice.group().close();
     }

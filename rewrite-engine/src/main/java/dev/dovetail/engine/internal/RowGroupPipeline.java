@@ -15,7 +15,7 @@ import java.util.List;
  */
 final class RowGroupPipeline {
   private final Input.Kind kind;
-  private final RowGroupCutter cutter;
+  private final Cutter cutter;
   private final ChunkPlanner planner;
   private final OutputFiles outputs;
   private final Resources resources;
@@ -26,25 +26,36 @@ final class RowGroupPipeline {
 
   /** Hears of each chunk as it is built, and of each row group once it is in its file. */
   interface Listener extends ProgressListener {
-    void placed(List<RowGroupBuild.Built> chunks);
+    default void placed(List<RowGroupBuild.Built> chunks) {}
+
+    /** The same listener, for work that is only a share of what its input needs. */
+    default Listener scaled(double share) {
+      Listener whole = this;
+      return new Listener() {
+        @Override
+        public void advance(long inputBytes) {
+          whole.advance((long) (share * (double) inputBytes));
+        }
+
+        @Override
+        public void placed(List<RowGroupBuild.Built> chunks) {
+          whole.placed(chunks);
+        }
+      };
+    }
   }
 
-  RowGroupPipeline(
-      Input first,
-      InputQueue inputs,
-      WriteOptions options,
-      Compression compression,
-      OutputFiles outputs,
-      Resources resources) {
-    this.kind = first.kind;
-
-    this.planner = new ChunkPlanner(kind.shape(), options, compression, resources.tiers());
-    this.cutter = new RowGroupCutter(first, inputs, options, compression, planner);
-    this.outputs = outputs;
+  /**
+   * @param memory for the row groups in the making
+   */
+  RowGroupPipeline(KindOutput output, Cutter cutter, Resources resources, long memory) {
+    this.kind = output.kind();
+    this.planner = output.planner();
+    this.cutter = cutter;
+    this.outputs = output.files();
     this.resources = resources;
-    this.fileSizes = FileSizes.of(options, kind);
-
-    this.memory = memoryForRowGroups(resources);
+    this.fileSizes = output.sizes();
+    this.memory = memory;
   }
 
   /** The rest of the budget is for files opened ahead, and for the workers' buffers. */
@@ -90,6 +101,9 @@ final class RowGroupPipeline {
 
   /** How many cores a row group can keep busy: its largest column is one task. */
   private static double parallelism(RowGroupCut cut) {
+    if (cut.gather() != null) {
+      return Math.max(1, cut.gather().rows().columns().size() / 2);
+    }
     RowSlice sample = cut.slices().get(0);
     double total = 1;
     double largest = 1;
@@ -113,6 +127,7 @@ final class RowGroupPipeline {
     long fileSize = outputs.openSize();
     for (RowGroupBuild build : building) {
       fileSize = fileSizes.after(fileSize, build.cut().expectedSize());
+      fileSize = build.cut().endsFile() && fileSizes.mayEnd(fileSize) ? 0 : fileSize;
     }
     RowGroupCut cut = cutter.next(fileSize, memory - memoryInUse());
     long allowed = cut.keptWhole() ? memory : Math.min(memory, 2 * fileSizes.rowGroup());

@@ -1,5 +1,7 @@
 package dev.dovetail.engine.internal;
 
+import java.util.ArrayList;
+import java.util.List;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.format.meta.ChunkMetadata;
 import dev.dovetail.format.meta.Codec;
@@ -22,6 +24,15 @@ record RowSlice(
     Input input, InputRowGroup group, RowSelection rows, long size, long memory, boolean isLarge) {
   /** For the parsed footer entry, page headers and index of one chunk. */
   private static final int MEMORY_PER_CHUNK = 1024;
+
+  /** One for each row group of a file, empty ones too. */
+  static List<RowSlice> allOf(Input input, WriteOptions options, Compression compression) {
+    List<RowSlice> slices = new ArrayList<>();
+    for (int i = 0; i < input.file.footer().rowGroups().size(); i++) {
+      slices.add(of(input, i, options, compression));
+    }
+    return slices;
+  }
 
   static RowSlice of(Input input, int index, WriteOptions options, Compression compression) {
     InputRowGroup group = input.file.rowGroup(index, input.admission.nanFreeColumns());

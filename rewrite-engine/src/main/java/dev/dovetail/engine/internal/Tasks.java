@@ -1,5 +1,7 @@
 package dev.dovetail.engine.internal;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.concurrent.CompletableFuture;
@@ -66,6 +68,31 @@ public final class Tasks {
         throw error;
       }
       throw cause instanceof IOException io ? io : new IOException(cause);
+    }
+  }
+
+  /** Waits for all results. Even if one fails, no work is left running. */
+  static <T> List<T> awaitAll(List<CompletableFuture<T>> futures) throws IOException {
+    try {
+      List<T> results = new ArrayList<>(futures.size());
+      for (CompletableFuture<T> future : futures) {
+        results.add(await(future));
+      }
+      return results;
+    } finally {
+      futures.forEach(Tasks::settle);
+    }
+  }
+
+  /** Waits, despite interrupts, for work that does no I/O, and throws what it threw. */
+  static void join(CompletableFuture<?> future) {
+    try {
+      future.join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException unchecked ? unchecked : e;
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.dovetail.verify.internal;
 
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.Verifier;
 import dev.dovetail.format.io.ByteSource;
@@ -24,14 +26,23 @@ public record FolderPair(
   public Comparison.Folder compare(
       DroppedColumns dropped, boolean mergedSchemas, Workers workers, ProgressListener progress)
       throws IOException {
+    return compare(
+        leaves -> SchemaRules.ofRows(new Verifier.Changes(dropped.among(leaves), mergedSchemas)), workers, progress);
+  }
+
+  /** Null if the sides hold the same rows, in whatever order. */
+  public @Nullable Difference difference(SchemaRules rules, Workers workers) throws IOException {
+    return compare(leaves -> rules, workers, ProgressListener.NONE).difference();
+  }
+
+  private Comparison.Folder compare(
+      Function<Stream<Leaf>, SchemaRules> rulesFor, Workers workers, ProgressListener progress)
+      throws IOException {
     StoredFile.Layouts layouts = new StoredFile.Layouts();
     Side old = Side.of(before, layouts, workers);
     Side now = Side.of(after, layouts, workers);
     List<String> identical = pairUnreadable(old, now);
-    SchemaRules rules =
-        SchemaRules.ofRows(
-            new Verifier.Changes(
-                dropped.among(Stream.concat(old.leaves(), now.leaves())), mergedSchemas));
+    SchemaRules rules = rulesFor.apply(Stream.concat(old.leaves(), now.leaves()));
     Optional<OrderedComparison.Found> positional =
         new OrderedComparison(rules, workers).find(old.files(), now.files(), progress);
     Difference difference =

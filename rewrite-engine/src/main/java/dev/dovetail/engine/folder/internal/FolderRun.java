@@ -37,9 +37,13 @@ public final class FolderRun {
     this.changes = job.changes();
     this.policy = new FolderPolicy(changes, ownKeys);
     changes.requireMatches(listing.files());
+    FolderOrder order = job.order();
+    if (order != null) {
+      order.requireMatches(listing.files(), changes);
+    }
     for (Destination folder : folders) {
       for (FileGroup group : folder.groups(job.write(), policy.forFolder(folder.inputs()))) {
-        groups.add(group);
+        groups.add(order == null ? group : group.withReordering(order.reordering()));
         folderOfFirstInput.put(group.inputs().get(0), folder);
       }
     }
@@ -74,7 +78,8 @@ public final class FolderRun {
         }
         // Inputs without rows may leave no file.
         if (!outputs.isEmpty()) {
-          verifier.verify(merge.inputs(), outputs, policy.changesMade());
+          Verifier.Changes made = policy.changesMade();
+          verifier.verify(merge.inputs(), outputs, group.reordering() == null ? made : made.withRowsReordered());
         }
       }
     }

@@ -83,6 +83,11 @@ final class FolderShape implements OutputShape {
       private Node lastRoot = root;
 
       @Override
+      public void reorder() {
+        draft.reorder();
+      }
+
+      @Override
       public void add(Footer input) {
         if (!input.schema().equals(lastSchema)) {
           lastSchema = input.schema();

@@ -63,6 +63,11 @@ final class ArrowDraft implements Dialect.Draft {
   }
 
   @Override
+  public void reorder() {
+    innerKeys.reorder();
+  }
+
+  @Override
   public String finish(long rowCount) {
     Map<String, @Nullable String> keys = innerKeys.finish(rowCount);
     return fieldsChange || !keys.equals(firstKeys)

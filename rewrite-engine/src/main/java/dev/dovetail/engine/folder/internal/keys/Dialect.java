@@ -20,6 +20,9 @@ interface Dialect {
     /** Takes in an input's value, which is null if it lacks the key. */
     default void add(@Nullable String value, Node schema, long rowCount) {}
 
+    /** Says, before any input is added, that rows leave their order. */
+    default void reorder() {}
+
     /** Null if the key has nothing left to say. */
     @Nullable String finish(long rowCount);
   }

@@ -30,6 +30,7 @@ public final class KeysDraft {
 
   private final Set<String> droppedNames = new HashSet<>();
   private boolean schemaChanges;
+  private boolean reordered;
   private @Nullable Node lastSchema;
 
   /** The templates are the keys of files that between them have every field of the output. */
@@ -63,6 +64,12 @@ public final class KeysDraft {
     } catch (UnusableKeyException e) {
       // Without a draft the value is kept as it is, for as long as the schema is.
     }
+  }
+
+  /** Says, before any input is added, that rows leave their order. */
+  public void reorder() {
+    reordered = true;
+    drafts.values().forEach(Dialect.Draft::reorder);
   }
 
   public void add(Map<String, @Nullable String> keys, Node schema, long rowCount) {
@@ -137,6 +144,8 @@ public final class KeysDraft {
     String value = common.get(key);
     if (KnownKeys.SUMMARIES.contains(key)) {
       leaveOut(key, "it sums up the rows of a single input");
+    } else if (reordered && KnownKeys.describesOrder(key)) {
+      leaveOut(key, "it describes the order of the rows before they were sorted");
     } else if (!common.containsKey(key)) {
       leaveOut(key, "the inputs differ in it");
     } else if (!schemaChanges

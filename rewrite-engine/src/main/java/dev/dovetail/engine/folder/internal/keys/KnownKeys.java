@@ -1,5 +1,6 @@
 package dev.dovetail.engine.folder.internal.keys;
 
+import java.util.regex.Pattern;
 import dev.dovetail.engine.folder.internal.schema.Node;
 import dev.dovetail.format.schema.LogicalType;
 import java.util.HashMap;
@@ -50,7 +51,16 @@ final class KnownKeys {
 
   private static final String CRS_PREFIX = "projjson:";
 
+  private static final Pattern ORDER_WORD =
+      Pattern.compile(
+          "(?i)(?<![a-z])(is)?(sort|z-?order|hilbert|cluster(ed|ing)|order(ed)?[^a-z]?by|row[^a-z]?order)");
+
   private KnownKeys() {}
+
+  /** No writer's key for that is standard, so this goes by the words in a key's name. */
+  static boolean describesOrder(String key) {
+    return ORDER_WORD.matcher(key).find();
+  }
 
   static boolean copiesSchema(String key) {
     return SCHEMA_COPIES.contains(key)

@@ -36,6 +36,7 @@ final class PandasDraft implements Dialect.Draft {
   private @Nullable ObjectNode range;
 
   private long inputRows;
+  private boolean reordered;
 
   PandasDraft(Node output, List<Dialect.Copy> copies) {
     frame = Json.parse(copies.get(0).value());
@@ -100,8 +101,14 @@ final class PandasDraft implements Dialect.Draft {
         .forEach(
             (name, column) ->
                 categories.merge(name, column.path(METADATA).path(CATEGORIES).asLong(), Long::sum));
-    range = extendedRange(input.path(INDEX).path(0), rowCount);
+    range = reordered ? null : extendedRange(input.path(INDEX).path(0), rowCount);
     inputRows += rowCount;
+  }
+
+  /** A RangeIndex would give each row the label of another. */
+  @Override
+  public void reorder() {
+    reordered = true;
   }
 
   private @Nullable ObjectNode extendedRange(JsonNode next, long rowCount) {

@@ -1,0 +1,55 @@
+package dev.dovetail.engine.folder.internal;
+
+import dev.dovetail.format.order.BoundOrder;
+import java.util.stream.Collectors;
+import dev.dovetail.format.schema.Field;
+import java.io.IOException;
+import java.util.Iterator;
+import dev.dovetail.format.order.KeyName;
+import dev.dovetail.format.order.KeyTransform;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import dev.dovetail.format.read.ParquetFile;
+import dev.dovetail.engine.Reordering;
+import dev.dovetail.format.order.RowOrder;
+import java.util.Set;
+import dev.dovetail.format.io.SourceFile;
+import dev.dovetail.format.schema.Schema;
+/** The row order of a job on folders. Files that lack one of its columns have null there. */
+public record FolderOrder(RowOrder order, KeyTransform.Source transforms) {
+  private static final int NAMES_SHOWN = 8;
+
+  Reordering reordering() {
+    return Reordering.by(order, transforms).withAbsentKeysAsNull();
+  }
+
+  /** Reads footers only until every key has been found, which is usually the first. */
+  void requireMatches(List<? extends SourceFile> files, ColumnChanges changes) throws IOException {
+    Set<KeyName> unmatched = new LinkedHashSet<>();
+    order.keys().forEach(key -> unmatched.add(key.column()));
+    Set<Schema> seen = new LinkedHashSet<>();
+    for (Iterator<? extends SourceFile> each = files.iterator(); each.hasNext() && !unmatched.isEmpty(); ) {
+      Optional<ParquetFile> file = changes.open(each.next());
+      if (file.isPresent() && seen.add(file.get().footer().schema())) {
+        Schema kept = changes.project(file.get()).kept().toSchema();
+        BoundOrder.of(order, kept, transforms, true);
+        unmatched.removeIf(name -> name.find(kept).isPresent());
+      }
+    }
+    if (!seen.isEmpty() && !unmatched.isEmpty()) {
+      KeyName name = unmatched.iterator().next();
+      throw new IllegalArgumentException("cannot sort by " + name + ": " + whyAbsent(name, seen));
+    }
+  }
+
+  private static String whyAbsent(KeyName name, Set<Schema> stored) {
+    if (stored.stream().anyMatch(schema -> name.find(schema).isPresent())) {
+      return "it is dropped";
+    }
+    List<Field> fields = stored.iterator().next().fields();
+    return "no input file has such a column; the first has "
+        + fields.stream().limit(NAMES_SHOWN).map(Field::name).collect(Collectors.joining(", "))
+        + (fields.size() > NAMES_SHOWN ? " and more" : "");
+  }
+}
