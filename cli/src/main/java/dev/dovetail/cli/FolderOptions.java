@@ -122,6 +122,7 @@ final class FolderOptions {
             .dropColumns(dropColumns)
             .bloomFilters(bloomFilters)
             .mergeSchemas(mergeSchemas);
+    rewrite.sort.applyTo(builder);
     if (verify) {
       builder.verifier(new ParquetJavaVerifier(engine.threads()));
     }

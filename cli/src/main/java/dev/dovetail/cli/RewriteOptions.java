@@ -1,6 +1,5 @@
 package dev.dovetail.cli;
 
-import picocli.CommandLine.Mixin;
 import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.format.meta.Compression;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 

@@ -1,13 +1,14 @@
 package dev.dovetail.cli;
 
 import dev.dovetail.engine.folder.FolderCompaction;
-import dev.dovetail.iceberg.IcebergTransforms;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.dovetail.format.order.RowOrder;
+import dev.dovetail.iceberg.IcebergTransforms;
 import dev.dovetail.iceberg.TableCompaction;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+
 /** The options of {@code compact} that put rows in an order. */
 final class SortOptions {
   @Option(
@@ -42,7 +43,8 @@ final class SortOptions {
     Optional<RowOrder> asked = parsed();
     if (asked.isPresent()) {
       // Iceberg's classes are loaded only if they are needed.
-      folders.sortOrder(asked.get(), (transform, column) -> new IcebergTransforms().of(transform, column));
+      folders.sortOrder(
+          asked.get(), (transform, column) -> new IcebergTransforms().of(transform, column));
     } else if (strategy == Strategy.SORT) {
       throw new IllegalArgumentException(
           "a folder has no sort order of its own; add --sort-order, as in --sort-order 'a, b desc'");

@@ -21,7 +21,9 @@ class ModuleRulesTest {
           "page",
           "dev.dovetail.tier.page",
           "row",
-          "dev.dovetail.tier.row", "sort-cluster", "dev.dovetail.sort");
+          "dev.dovetail.tier.row",
+          "sort-cluster",
+          "dev.dovetail.sort");
 
   @Test
   void modulesKeepToTheirDependencies() {

@@ -16,7 +16,10 @@ public record GroupResult(
     long inputRowGroups,
     Map<String, Long> bytesByTier) {
 
-  /** Outputs that hold exactly the rows of the inputs that are not deleted, in the same order unless the group is reordered. */
+  /**
+   * Outputs that hold exactly the rows of the inputs that are not deleted, in the same order unless
+   * the group is reordered.
+   */
   public record Merge(List<SourceFile> inputs, List<WrittenFile> outputs, long rowCount) {}
 
   public List<SourceFile> rewritten() {

@@ -26,8 +26,8 @@ public interface OutputShape {
     void add(Footer input);
 
     /**
-     * Says, before any input is added, that rows leave their order. All inputs of the shape are then
-     * added, and {@link #finish} is called for each output.
+     * Says, before any input is added, that rows leave their order. All inputs of the shape are
+     * then added, and {@link #finish} is called for each output.
      */
     default void reorder() {}
 

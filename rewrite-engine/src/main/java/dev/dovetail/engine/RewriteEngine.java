@@ -1,6 +1,5 @@
 package dev.dovetail.engine;
 
-import dev.dovetail.format.order.KeySample;
 import dev.dovetail.engine.internal.GroupEstimator;
 import dev.dovetail.engine.internal.GroupRewrite;
 import dev.dovetail.engine.internal.OutputFiles;
@@ -9,6 +8,7 @@ import dev.dovetail.engine.internal.Resources;
 import dev.dovetail.engine.internal.Tiers;
 import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.io.TargetFile;
+import dev.dovetail.format.order.KeySample;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;

@@ -12,7 +12,8 @@ import java.util.Set;
  */
 public interface Verifier {
   /**
-   * Returns only if the outputs hold exactly the rows of the inputs, in the same order unless they were reordered.
+   * Returns only if the outputs hold exactly the rows of the inputs, in the same order unless they
+   * were reordered.
    *
    * @throws VerificationException if they do not
    * @throws IOException if a file cannot be read, so that nothing is proven

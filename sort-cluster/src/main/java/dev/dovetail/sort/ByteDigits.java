@@ -1,8 +1,9 @@
 package dev.dovetail.sort;
 
-import java.util.Arrays;
 import dev.dovetail.format.io.LittleEndian;
 import dev.dovetail.format.values.Values;
+import java.util.Arrays;
+
 /** Values' bytes, three at a time and then how many were left. A depth is an offset into them. */
 record ByteDigits(Values values) implements Digits {
   private static final int BYTES = 3;

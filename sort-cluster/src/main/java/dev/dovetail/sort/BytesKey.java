@@ -1,10 +1,11 @@
 package dev.dovetail.sort;
 
-import dev.dovetail.format.order.Shares;
 import dev.dovetail.format.io.ByteBuilder;
 import dev.dovetail.format.order.Parallelism;
+import dev.dovetail.format.order.Shares;
 import dev.dovetail.format.schema.ValueOrder;
 import dev.dovetail.format.values.Values;
+
 /** A key whose entries compare as unsigned bytes. Work on a value is done once for each entry. */
 record BytesKey(Values entries, Nulls nulls, boolean descending, int rowCount) implements Key {
   @Override
@@ -25,7 +26,12 @@ record BytesKey(Values entries, Nulls nulls, boolean descending, int rowCount) i
     return a == b
         ? 0
         : ValueOrder.BYTES.compare(
-            array, entries.offset(a), entries.length(a), array, entries.offset(b), entries.length(b));
+            array,
+            entries.offset(a),
+            entries.length(a),
+            array,
+            entries.offset(b),
+            entries.length(b));
   }
 
   @Override

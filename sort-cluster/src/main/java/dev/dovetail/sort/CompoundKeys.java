@@ -1,16 +1,18 @@
 package dev.dovetail.sort;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.format.order.Parallelism;
 import dev.dovetail.format.order.RowKeys;
 import dev.dovetail.format.order.Search;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Keys of which the first counts most.
  *
  * @param places the one of them that holds places on a curve, if any
  */
-record CompoundKeys(List<Key> keys, @Nullable NumberKey places, int rowCount, Parallelism parallelism)
+record CompoundKeys(
+    List<Key> keys, @Nullable NumberKey places, int rowCount, Parallelism parallelism)
     implements RowKeys {
 
   @Override
@@ -30,7 +32,8 @@ record CompoundKeys(List<Key> keys, @Nullable NumberKey places, int rowCount, Pa
   @Override
   public int[] sort() {
     NumberDigits digits =
-        new NumberDigits(keys.stream().map(key -> key.asNumbers(parallelism)).toList(), parallelism);
+        new NumberDigits(
+            keys.stream().map(key -> key.asNumbers(parallelism)).toList(), parallelism);
     return RadixSort.order(rowCount, digits, parallelism);
   }
 
@@ -44,9 +47,12 @@ record CompoundKeys(List<Key> keys, @Nullable NumberKey places, int rowCount, Pa
         long border = Curve.border(places.value(sorted[least - 1]), places.value(sorted[most]));
         return Search.first(least, most, at -> places.value(sorted[at]) >= border);
       }
-      int before = Search.first(least - 1, wanted, at -> key.compare(sorted[at], sorted[wanted]) == 0);
+      int before =
+          Search.first(least - 1, wanted, at -> key.compare(sorted[at], sorted[wanted]) == 0);
       int after = Search.first(wanted, most + 1, at -> key.compare(sorted[at], sorted[wanted]) > 0);
-      return before >= least && (after > most || wanted - before <= after - wanted) ? before : after;
+      return before >= least && (after > most || wanted - before <= after - wanted)
+          ? before
+          : after;
     }
     return wanted;
   }

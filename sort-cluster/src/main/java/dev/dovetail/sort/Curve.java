@@ -1,10 +1,11 @@
 package dev.dovetail.sort;
 
+import dev.dovetail.format.order.Parallelism;
+import dev.dovetail.format.order.RowOrder;
 import dev.dovetail.format.order.Shares;
 import java.util.Arrays;
 import java.util.List;
-import dev.dovetail.format.order.Parallelism;
-import dev.dovetail.format.order.RowOrder;
+
 /**
  * A space-filling curve. Places on it are signed numbers, and those with the same leading bits form
  * a cell, which is a box.

@@ -1,14 +1,15 @@
 package dev.dovetail.sort;
 
-import dev.dovetail.format.order.BoundOrder;
-import dev.dovetail.format.io.ByteBuilder;
 import dev.dovetail.format.decode.HeldColumn;
-import java.util.stream.IntStream;
+import dev.dovetail.format.io.ByteBuilder;
+import dev.dovetail.format.order.BoundOrder;
 import dev.dovetail.format.order.KeyTransform;
-import java.util.List;
 import dev.dovetail.format.order.Parallelism;
 import dev.dovetail.format.schema.ValueOrder;
 import dev.dovetail.format.values.Values;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** One key of some rows, with its direction and null order. */
 sealed interface Key permits NumberKey, BytesKey {
   /** The first byte of a normalized key. */

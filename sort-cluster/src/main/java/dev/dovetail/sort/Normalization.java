@@ -1,9 +1,10 @@
 package dev.dovetail.sort;
 
-import java.util.function.IntToLongFunction;
 import dev.dovetail.format.io.LittleEndian;
 import dev.dovetail.format.schema.ValueOrder;
 import dev.dovetail.format.values.Values;
+import java.util.function.IntToLongFunction;
+
 /** Brings values of every type into one of two orders: of signed numbers, or of unsigned bytes. */
 final class Normalization {
   private static final long NANOS_PER_DAY = 86_400_000_000_000L;
@@ -55,7 +56,8 @@ final class Normalization {
   /** Some writers let the time of day be negative, or run over. */
   private static void addTimestamp(byte[] array, int at, Values out) {
     long nanos = LittleEndian.getLong(array, at);
-    int day = LittleEndian.getInt(array, at + Long.BYTES) + (int) Math.floorDiv(nanos, NANOS_PER_DAY);
+    int day =
+        LittleEndian.getInt(array, at + Long.BYTES) + (int) Math.floorDiv(nanos, NANOS_PER_DAY);
     int to = out.extendByOne(Integer.BYTES + Long.BYTES);
     LittleEndian.putInt(out.array(), to, Integer.reverseBytes(day ^ Integer.MIN_VALUE));
     LittleEndian.putLong(

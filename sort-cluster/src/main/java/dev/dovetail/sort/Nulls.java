@@ -1,6 +1,7 @@
 package dev.dovetail.sort;
 
 import dev.dovetail.format.decode.HeldColumn;
+
 /** Which rows of a key's column are null, and where they go. */
 record Nulls(HeldColumn column, boolean first) {
   boolean contains(int row) {

@@ -1,11 +1,12 @@
 package dev.dovetail.sort;
 
+import dev.dovetail.format.order.Parallelism;
 import dev.dovetail.format.order.Shares;
+import dev.dovetail.format.values.IntegerRange;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.dovetail.format.values.IntegerRange;
 import java.util.List;
-import dev.dovetail.format.order.Parallelism;
+
 /** The bits in which the numbers of several keys differ. */
 final class NumberDigits implements Digits {
   /**
@@ -55,7 +56,13 @@ final class NumberDigits implements Digits {
       boolean nullsLast = nulls != null && !nulls.first();
       digits.add(
           new Digit(
-              key, least, shift, -1, nullsLast ? 0 : room, nullsLast ? greatest : 0, bitsOf(greatest)));
+              key,
+              least,
+              shift,
+              -1,
+              nullsLast ? 0 : room,
+              nullsLast ? greatest : 0,
+              bitsOf(greatest)));
     }
     while (shift > 0) {
       int bits = Math.min(Integer.SIZE, shift);

@@ -1,12 +1,13 @@
 package dev.dovetail.sort;
 
-import dev.dovetail.format.order.Shares;
-import dev.dovetail.format.io.ByteBuilder;
 import dev.dovetail.format.decode.HeldColumn;
-import java.util.function.IntToLongFunction;
+import dev.dovetail.format.io.ByteBuilder;
 import dev.dovetail.format.io.LittleEndian;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.format.order.Parallelism;
+import dev.dovetail.format.order.Shares;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
+
 /** A key that is one signed number for each row, with its direction already applied. */
 final class NumberKey implements Key {
   /** The bytes of a normalized key that is not null. */
@@ -38,7 +39,8 @@ final class NumberKey implements Key {
             (share, from, to) -> {
               for (int row = from; row < to; row++) {
                 int entry = column.entryOf(row);
-                values[row] = entry == HeldColumn.NULL ? 0 : numberOfEntry.applyAsLong(entry) ^ flip;
+                values[row] =
+                    entry == HeldColumn.NULL ? 0 : numberOfEntry.applyAsLong(entry) ^ flip;
               }
             });
     return new NumberKey(values, column.hasNulls() ? nulls : null);

@@ -1,6 +1,7 @@
 package dev.dovetail.sort;
 
 import java.util.Arrays;
+
 /** A {@link Scale} of numbers. A table by their leading bits leaves little to search. */
 final class NumberScale {
   private static final int SLOTS_PER_VALUE = 8;

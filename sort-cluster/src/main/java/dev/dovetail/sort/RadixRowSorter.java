@@ -1,11 +1,12 @@
 package dev.dovetail.sort;
 
-import dev.dovetail.format.order.BoundOrder;
 import dev.dovetail.format.decode.HeldColumn;
+import dev.dovetail.format.order.BoundOrder;
 import dev.dovetail.format.order.KeySample;
-import java.util.List;
 import dev.dovetail.format.order.Parallelism;
 import dev.dovetail.format.order.RowSorter;
+import java.util.List;
+
 /** Turns keys of any type into numbers, and sorts those by radix. */
 public final class RadixRowSorter implements RowSorter {
   /** Creates the sorter, for the service loader. */

@@ -1,14 +1,15 @@
 package dev.dovetail.sort;
 
+import dev.dovetail.format.order.Parallelism;
+import dev.dovetail.format.order.Search;
 import dev.dovetail.format.order.Shares;
 import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.Deque;
-import java.util.stream.IntStream;
-import dev.dovetail.format.order.Parallelism;
 import java.util.Queue;
-import dev.dovetail.format.order.Search;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.IntStream;
+
 /**
  * A stable sort of numbered items. It sorts by the first digit, and then each run of ties by the
  * next. An item is one {@code long}: its present digit above its number.
@@ -165,7 +166,8 @@ final class RadixSort {
     int width = (bits + passes - 1) / passes;
     for (int pass = 0; pass < passes; pass++) {
       boolean even = pass % 2 == 0;
-      distribute(shares, even ? items : spare, even ? spare : items, INDEX_BITS + pass * width, width);
+      distribute(
+          shares, even ? items : spare, even ? spare : items, INDEX_BITS + pass * width, width);
     }
     if (passes % 2 == 1) {
       shares.run((share, from, to) -> System.arraycopy(spare, from, items, from, to - from));

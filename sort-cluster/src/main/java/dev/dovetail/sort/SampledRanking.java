@@ -1,17 +1,18 @@
 package dev.dovetail.sort;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.dovetail.format.order.BoundOrder;
-import java.io.ByteArrayOutputStream;
 import dev.dovetail.format.decode.HeldColumn;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.dovetail.format.order.BoundOrder;
 import dev.dovetail.format.order.Parallelism;
 import dev.dovetail.format.order.RowKeys;
 import dev.dovetail.format.order.RowSorter;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
 /** An order, and for a curve the scales that a sample gives its keys. */
 final class SampledRanking implements RowSorter.Ranking {
   /** The radix sort's two arrays, and the permutation. */
@@ -31,7 +32,8 @@ final class SampledRanking implements RowSorter.Ranking {
     curve = order.isCurve() ? new Curve(order.kind(), order.keys().size()) : null;
     for (int i = 0; curve != null && i < order.keys().size(); i++) {
       int key = i;
-      scales.add(new Scale(sample.stream().map(row -> row[key]).toArray(byte[][]::new), curve.bits()));
+      scales.add(
+          new Scale(sample.stream().map(row -> row[key]).toArray(byte[][]::new), curve.bits()));
     }
   }
 

@@ -1,11 +1,12 @@
 package dev.dovetail.sort;
 
+import dev.dovetail.format.order.Search;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import dev.dovetail.format.order.Search;
+
 /**
  * Maps a key's values to coordinates by their rank in a sample, so that each half of an axis holds
  * half of the rows, whatever the values are. A value lies in the middle of its share.
@@ -42,7 +43,8 @@ final class Scale {
 
   int coordinate(byte[] normalized, int length) {
     int at = Search.first(0, values.length, i -> compare(i, normalized, length) >= 0);
-    return coordinates[2 * at + (at < values.length && compare(at, normalized, length) == 0 ? 1 : 0)];
+    return coordinates[
+        2 * at + (at < values.length && compare(at, normalized, length) == 0 ? 1 : 0)];
   }
 
   private int compare(int index, byte[] normalized, int length) {

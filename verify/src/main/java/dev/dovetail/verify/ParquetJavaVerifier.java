@@ -1,11 +1,11 @@
 package dev.dovetail.verify;
 
-import dev.dovetail.engine.Verifier.Changes;
-import dev.dovetail.verify.internal.FolderPair;
 import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.VerificationException;
 import dev.dovetail.engine.Verifier;
+import dev.dovetail.engine.Verifier.Changes;
 import dev.dovetail.format.io.SourceFile;
+import dev.dovetail.verify.internal.FolderPair;
 import dev.dovetail.verify.internal.OrderedComparison;
 import dev.dovetail.verify.internal.SchemaRules;
 import dev.dovetail.verify.internal.Workers;
@@ -31,7 +31,8 @@ public final class ParquetJavaVerifier implements Verifier {
     Difference difference =
         changes.reordered()
             ? new FolderPair("", inputs, outputs).difference(rules, workers)
-            : new OrderedComparison(rules, workers).firstDifference(inputs, outputs, ProgressListener.NONE);
+            : new OrderedComparison(rules, workers)
+                .firstDifference(inputs, outputs, ProgressListener.NONE);
     if (difference != null) {
       throw new VerificationException(difference.description());
     }

@@ -1,6 +1,5 @@
 package dev.dovetail.format.decode;
 
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.format.read.PageReader;
 import dev.dovetail.format.read.RowRangeReader.BatchHandler;
 import dev.dovetail.format.schema.Column;
@@ -10,6 +9,7 @@ import dev.dovetail.format.values.Dictionary;
 import dev.dovetail.format.values.Values;
 import java.io.IOException;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Many rows of one column, decoded into memory so that they can be given out in any order. One

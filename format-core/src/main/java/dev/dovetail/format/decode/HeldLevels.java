@@ -1,10 +1,10 @@
 package dev.dovetail.format.decode;
 
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.values.Batch;
 import dev.dovetail.format.values.IntArrays;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** The levels of a {@link HeldColumn}. */
 final class HeldLevels {
@@ -48,7 +48,7 @@ final class HeldLevels {
   }
 
   static long memoryFor(Column column, HeldColumn.Size size) {
- long levels = size.levels();
+    long levels = size.levels();
     return levels / Byte.SIZE
         + (isDeep(column) ? levels : 0)
         + (column.isRepeated() ? levels + Integer.BYTES * size.rows() : 0);

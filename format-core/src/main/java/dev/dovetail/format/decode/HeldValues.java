@@ -31,7 +31,8 @@ final class HeldValues {
     this.hasIds = keepsDictionary || !liesInPlace(column);
     this.longest = column.width();
     entries.reset(column.width());
-    entries.reserve(column.width() == 0 ? expected.valueBytes() : column.width() * expected.levels());
+    entries.reserve(
+        column.width() == 0 ? expected.valueBytes() : column.width() * expected.levels());
     if (hasIds) {
       entryOfLevel = IntArrays.grow(entryOfLevel, Math.toIntExact(expected.levels()));
     }
@@ -114,7 +115,8 @@ final class HeldValues {
       startMapping(dictionary);
     }
     for (int i = 0; i < batch.valueCount(); i++) {
-      entryOfLevel[places[i]] = dictionary == null ? known + i : entryOf(dictionary, batch.ids()[i]);
+      entryOfLevel[places[i]] =
+          dictionary == null ? known + i : entryOf(dictionary, batch.ids()[i]);
     }
     for (int entry = known; entries.width() == 0 && entry < entries.size(); entry++) {
       longest = Math.max(longest, entries.length(entry));

@@ -1,13 +1,14 @@
 package dev.dovetail.format.order;
 
-import java.util.ArrayList;
-import dev.dovetail.format.schema.Column;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
 import dev.dovetail.format.meta.RowGroup;
-import dev.dovetail.format.schema.ValueOrder;
+import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.schema.Schema;
+import dev.dovetail.format.schema.ValueOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /** A row order whose keys are columns of one schema. Without keys, all rows are equal. */
 public record BoundOrder(RowOrder.Kind kind, List<Key> keys) {
   public static final BoundOrder NONE = new BoundOrder(RowOrder.Kind.KEYS, List.of());

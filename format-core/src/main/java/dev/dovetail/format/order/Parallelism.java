@@ -2,6 +2,7 @@ package dev.dovetail.format.order;
 
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+
 /** Runs the parts of one computation side by side. */
 public interface Parallelism {
   /** Runs everything on the calling thread. */

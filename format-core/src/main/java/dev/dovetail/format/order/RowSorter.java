@@ -3,6 +3,7 @@ package dev.dovetail.format.order;
 import dev.dovetail.format.decode.HeldColumn;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Computes row orders, and is found with {@link java.util.ServiceLoader}. One instance serves all
  * threads. Wherever it takes columns, they are those of the order's keys, in the same order.
@@ -12,7 +13,9 @@ public interface RowSorter {
   void sample(
       BoundOrder order, List<HeldColumn> columns, long firstRow, int rowCount, KeySample sample);
 
-  /** Fixes an order, so that any two sets of rows agree on it. Only curves and ranges use a sample. */
+  /**
+   * Fixes an order, so that any two sets of rows agree on it. Only curves and ranges use a sample.
+   */
   Ranking rank(BoundOrder order, KeySample sample);
 
   /** An order with its ranks. */

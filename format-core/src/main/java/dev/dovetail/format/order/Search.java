@@ -1,6 +1,7 @@
 package dev.dovetail.format.order;
 
 import java.util.function.IntPredicate;
+
 /** Binary search over positions. */
 public final class Search {
   private Search() {}

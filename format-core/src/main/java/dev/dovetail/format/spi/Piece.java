@@ -1,12 +1,12 @@
 package dev.dovetail.format.spi;
 
-import java.util.List;
 import dev.dovetail.format.read.InputChunk;
 import dev.dovetail.format.read.PageReader;
 import dev.dovetail.format.read.RowRangeReader;
 import dev.dovetail.format.values.RowSelection;
 import dev.dovetail.format.values.RowSet;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -157,7 +157,8 @@ public sealed interface Piece {
    * @param inputBytes the stored bytes that they stand for
    * @param models known by their footers alone
    */
-  record Gathered(Rows rows, long rowCount, long expectedValues, long inputBytes, List<Slice> models)
+  record Gathered(
+      Rows rows, long rowCount, long expectedValues, long inputBytes, List<Slice> models)
       implements Piece {
     /** Hands the rows over, as the output column. */
     @FunctionalInterface

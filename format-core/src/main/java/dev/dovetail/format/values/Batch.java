@@ -43,7 +43,6 @@ public final class Batch {
     return levelCount;
   }
 
-
   public int valueCount() {
     return valueCount;
   }

@@ -40,7 +40,8 @@ final class ChunkBloomFilter {
         anyHas |= has;
         allHave &= has;
         allIds &= chunk.layout().dictionaryValues() == chunk.metadata().valueCount();
-        if (plan.pieces().size() == 1 && piece instanceof Piece.Slice
+        if (plan.pieces().size() == 1
+            && piece instanceof Piece.Slice
             && slice.isWholeChunk()
             && chunk.column().hasSameValuesAs(plan.column())) {
           whole = chunk.bloomFilter();

@@ -1,8 +1,8 @@
 package dev.dovetail.format.write;
 
-import dev.dovetail.format.meta.Statistics;
 import dev.dovetail.format.meta.ChunkMetadata;
 import dev.dovetail.format.meta.PageLocation;
+import dev.dovetail.format.meta.Statistics;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,5 @@
 package dev.dovetail.engine.folder;
 
-import dev.dovetail.engine.folder.internal.FolderOrder;
-import dev.dovetail.format.order.KeyTransform;
-import dev.dovetail.format.order.RowOrder;
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.engine.ProgressListener;
@@ -11,10 +8,13 @@ import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.engine.folder.internal.ColumnChanges;
 import dev.dovetail.engine.folder.internal.CopyPlan;
 import dev.dovetail.engine.folder.internal.FolderJob;
+import dev.dovetail.engine.folder.internal.FolderOrder;
 import dev.dovetail.engine.folder.internal.FolderPlan;
 import dev.dovetail.engine.folder.internal.inplace.InPlacePlan;
 import dev.dovetail.engine.folder.internal.schema.ColumnName;
 import dev.dovetail.format.io.Location;
+import dev.dovetail.format.order.KeyTransform;
+import dev.dovetail.format.order.RowOrder;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.channels.ClosedByInterruptException;
@@ -165,12 +165,16 @@ public final class FolderCompaction {
       return this;
     }
 
-    /** Sorts each folder's rows: {@code a, b desc}, {@code zorder(a, b)} or {@code hilbert(a, b)}. */
+    /**
+     * Sorts each folder's rows: {@code a, b desc}, {@code zorder(a, b)} or {@code hilbert(a, b)}.
+     */
     public Builder sortOrder(String text) {
       return sortOrder(RowOrder.parse(text), KeyTransform.Source.NONE);
     }
 
-    /** The same with transforms, such as those of {@code dev.dovetail.iceberg.IcebergTransforms}. */
+    /**
+     * The same with transforms, such as those of {@code dev.dovetail.iceberg.IcebergTransforms}.
+     */
     public Builder sortOrder(RowOrder value, KeyTransform.Source transforms) {
       order = new FolderOrder(value, transforms);
       return this;

@@ -1,17 +1,18 @@
 package dev.dovetail.engine.internal;
 
+import dev.dovetail.format.decode.HeldColumn;
+import dev.dovetail.format.order.Parallelism;
 import dev.dovetail.format.schema.Column;
-import java.util.function.Function;
+import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import dev.dovetail.format.decode.HeldColumn;
-import java.io.IOException;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
-import java.util.List;
-import dev.dovetail.format.order.Parallelism;
+
 /** Loads as many parts as fit in memory together, and puts their rows in order. */
 record BatchSorter(SortKeys keys, PartReader reader, SortBudget budget, Resources resources) {
   boolean fits(List<SortPart> parts) {
@@ -23,7 +24,9 @@ record BatchSorter(SortKeys keys, PartReader reader, SortBudget budget, Resource
     List<Column> all = reader.columns();
     boolean places = Placement.pays(rows);
     Map<Column, HeldColumn> held = new HashMap<>();
-    reader.load(parts, places ? keys.columns() : all, null).forEach(column -> held.put(column.column(), column));
+    reader
+        .load(parts, places ? keys.columns() : all, null)
+        .forEach(column -> held.put(column.column(), column));
     Function<Column, HeldColumn> find = column -> Objects.requireNonNull(held.get(column));
     Parallelism threads = new OnWorkers(resources);
     SortKeys.Keyed keyed = keys.of(find, rows, threads);
@@ -33,8 +36,11 @@ record BatchSorter(SortKeys keys, PartReader reader, SortBudget budget, Resource
       Placement placement = Placement.of(order, threads);
       placesInOrder = placement.inOrder();
       // A small key is decoded again sooner than it is gathered from all over the memory.
-      List<Column> rest = all.stream().filter(column -> !held.containsKey(column) || isSmall(column)).toList();
-      reader.load(parts, rest, placement.ofRow()).forEach(column -> held.put(column.column(), column));
+      List<Column> rest =
+          all.stream().filter(column -> !held.containsKey(column) || isSmall(column)).toList();
+      reader
+          .load(parts, rest, placement.ofRow())
+          .forEach(column -> held.put(column.column(), column));
     }
     return new SortedRows(
         all.stream().map(find).toList(),
@@ -67,7 +73,8 @@ record BatchSorter(SortKeys keys, PartReader reader, SortBudget budget, Resource
       Tasks.join(
           CompletableFuture.allOf(
               IntStream.range(0, parts)
-                  .mapToObj(i -> CompletableFuture.runAsync(() -> part.accept(i), resources.workers()))
+                  .mapToObj(
+                      i -> CompletableFuture.runAsync(() -> part.accept(i), resources.workers()))
                   .toArray(CompletableFuture<?>[]::new)));
     }
   }

@@ -1,16 +1,17 @@
 package dev.dovetail.engine.internal;
 
-import dev.dovetail.format.schema.Column;
 import dev.dovetail.engine.ColumnSource;
 import dev.dovetail.format.meta.Encoding;
-import java.util.HashMap;
+import dev.dovetail.format.meta.PageType;
 import dev.dovetail.format.read.InputChunk;
+import dev.dovetail.format.schema.Column;
+import dev.dovetail.format.spi.Piece;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.dovetail.format.meta.PageType;
-import dev.dovetail.format.spi.Piece;
 import java.util.Set;
+
 /**
  * For each output column, one input chunk of each style. Gathered chunks take after them in page
  * format, encodings and bloom filters, as merged chunks take after their inputs.

@@ -48,7 +48,12 @@ final class ChunkPlanner {
     this(shape, options, compression, tiers, new ChunkModels());
   }
 
-  ChunkPlanner(OutputShape shape, WriteOptions options, Compression compression, Tiers tiers, ChunkModels models) {
+  ChunkPlanner(
+      OutputShape shape,
+      WriteOptions options,
+      Compression compression,
+      Tiers tiers,
+      ChunkModels models) {
     this.models = models;
     this.shape = shape;
     this.options = options;
@@ -131,8 +136,7 @@ final class ChunkPlanner {
   }
 
   Tiers.Choice choose(RowGroupCut cut, ChunkPlan plan, int piece) throws IOException {
-    return tiers.choose(
-        plan.pieces().get(piece), plan, cut.origin(piece));
+    return tiers.choose(plan.pieces().get(piece), plan, cut.origin(piece));
   }
 
   /** Who would write a column of the cut's rows once they were reordered. */

@@ -2,6 +2,7 @@ package dev.dovetail.engine.internal;
 
 import java.io.IOException;
 import java.util.List;
+
 /** Decides the rows of each output row group, in order, and learns from how they turn out. */
 interface Cutter {
   boolean hasNext() throws IOException;

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+
 /**
  * Where the rows of a part lie in the order, as found by reading their keys.
  *
@@ -18,7 +19,9 @@ record Extent(
     int firstBucket,
     int lastBucket) {
 
-  /** A place in the order of all rows. Of rows with equal keys, those of earlier parts come first. */
+  /**
+   * A place in the order of all rows. Of rows with equal keys, those of earlier parts come first.
+   */
   record Place(byte[] key, int part) implements Comparable<Place> {
     @Override
     public int compareTo(Place other) {

@@ -1,13 +1,14 @@
 package dev.dovetail.engine.internal;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.dovetail.format.schema.Column;
-import java.util.function.Function;
 import dev.dovetail.format.decode.HeldColumn;
-import java.util.List;
 import dev.dovetail.format.order.Parallelism;
 import dev.dovetail.format.order.RowKeys;
+import dev.dovetail.format.schema.Column;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+
 /** Finds a part's extent. No footer's word is taken for its rows being sorted. */
 final class ExtentScanner implements PartReader.Scanner<Extent> {
   private final SortPart part;
@@ -66,6 +67,12 @@ final class ExtentScanner implements PartReader.Scanner<Extent> {
   @Override
   public Extent result() {
     return new Extent(
-        part, isSorted, blockRows, isSorted ? fences : List.of(least), greatest, firstBucket, lastBucket);
+        part,
+        isSorted,
+        blockRows,
+        isSorted ? fences : List.of(least),
+        greatest,
+        firstBucket,
+        lastBucket);
   }
 }

@@ -32,9 +32,7 @@ record FileSizes(long target, long rowGroup) {
   /** Whether a file of {@code size} should end rather than take a row group. */
   boolean endsBefore(long size, long added, boolean isLast) {
     boolean absorbs = isLast && size + added <= WITH_REMAINDER * (double) target;
-    return mayEnd(size)
-        && !absorbs
-        && Math.abs(size - target) <= Math.abs(size + added - target);
+    return mayEnd(size) && !absorbs && Math.abs(size - target) <= Math.abs(size + added - target);
   }
 
   /** The size of the file that has taken a row group, which may be a new one. */

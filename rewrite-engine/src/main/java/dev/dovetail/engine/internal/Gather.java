@@ -1,9 +1,10 @@
 package dev.dovetail.engine.internal;
 
-import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.decode.HeldColumn;
-import java.util.List;
+import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.spi.Piece;
+import java.util.List;
+
 /**
  * A stretch of sorted rows that becomes one row group.
  *

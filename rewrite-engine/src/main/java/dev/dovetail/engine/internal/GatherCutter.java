@@ -2,6 +2,7 @@ package dev.dovetail.engine.internal;
 
 import java.util.List;
 import java.util.Objects;
+
 /**
  * Cuts sorted rows into row groups. It moves each cut a little, to where the keys change most, so
  * that files and row groups get tight bounds.

@@ -1,8 +1,8 @@
 package dev.dovetail.engine.internal;
 
-import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.engine.FileGroup;
 import dev.dovetail.engine.GroupEstimate;
+import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.meta.Compression;
 import dev.dovetail.format.schema.Column;
@@ -34,7 +34,8 @@ public final class GroupEstimator {
   public GroupEstimate run() throws IOException {
     Compression compression = MainCodec.of(group, resources);
     // Footers cannot show that rows are in order, so a sort is taken to keep no row group.
-    WriteOptions options = group.reordering() == null ? group.options() : withoutKeptRowGroups(group.options());
+    WriteOptions options =
+        group.reordering() == null ? group.options() : withoutKeptRowGroups(group.options());
     List<SourceFile> rewritten = new ArrayList<>();
     long rows = 0;
     try (InputQueue inputs = new InputQueue(group, resources, true)) {
@@ -82,7 +83,10 @@ public final class GroupEstimator {
       for (Column column : planner.columns()) {
         ChunkPlan plan = planner.estimate(cut, column);
         for (int i = 0; i < plan.pieces().size(); i++) {
-          Tiers.Choice choice = group.reordering() == null ? planner.choose(cut, plan, i) : planner.chooseForGather(cut, plan);
+          Tiers.Choice choice =
+              group.reordering() == null
+                  ? planner.choose(cut, plan, i)
+                  : planner.chooseForGather(cut, plan);
           bytesByCause.merge(
               new Cause(choice.rewriter().name(), choice.offer().reason()),
               ChunkPlanner.bytesOf(plan.pieces().get(i)),

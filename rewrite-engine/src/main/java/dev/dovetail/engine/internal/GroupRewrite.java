@@ -1,14 +1,14 @@
 package dev.dovetail.engine.internal;
 
-import dev.dovetail.format.meta.Codec;
-import java.io.InterruptedIOException;
-import dev.dovetail.format.order.KeySample;
-import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.engine.FileGroup;
 import dev.dovetail.engine.GroupResult;
 import dev.dovetail.engine.ProgressListener;
+import dev.dovetail.engine.WriteOptions;
+import dev.dovetail.format.meta.Codec;
 import dev.dovetail.format.meta.Compression;
+import dev.dovetail.format.order.KeySample;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -111,7 +111,8 @@ public final class GroupRewrite {
   private RowGroupPipeline merge(
       Input first, InputQueue inputs, Compression compression, OutputFiles outputs) {
     WriteOptions options = group.options();
-    ChunkPlanner planner = new ChunkPlanner(first.kind.shape(), options, compression, resources.tiers());
+    ChunkPlanner planner =
+        new ChunkPlanner(first.kind.shape(), options, compression, resources.tiers());
     KindOutput output = new KindOutput(first.kind, options, planner, outputs);
     SliceSource slices = SliceSource.of(first, inputs, options, compression);
     return new RowGroupPipeline(

@@ -1,15 +1,16 @@
 package dev.dovetail.engine.internal;
 
-import java.util.ArrayList;
-import dev.dovetail.format.meta.Compression;
 import dev.dovetail.engine.FileGroup;
-import java.io.IOException;
-import java.util.Iterator;
-import dev.dovetail.format.order.KeySample;
-import java.util.List;
-import java.util.Objects;
 import dev.dovetail.engine.OutputShape;
 import dev.dovetail.engine.Reordering;
+import dev.dovetail.format.meta.Compression;
+import dev.dovetail.format.order.KeySample;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+
 /**
  * Reorders the inputs of one kind. What is in order and overlaps nothing is copied, what fits in
  * memory is sorted there, and the rest is merged from sorted runs.
@@ -37,7 +38,8 @@ final class KindSort {
     this.kind = first.kind;
     this.compression = compression;
     OutputShape shape = kind.shape();
-    SortBudget budget = SortBudget.of(resources.options().memory(), shape.schema().columns().size());
+    SortBudget budget =
+        SortBudget.of(resources.options().memory(), shape.schema().columns().size());
     SortKeys keys = new SortKeys(reordering, shape);
     sorter = new BatchSorter(keys, new PartReader(shape, budget, resources), budget, resources);
     partMaker = new SortParts(shape, budget, keys.memoryPerRow(), resources);
@@ -111,7 +113,8 @@ final class KindSort {
               + ((memoryWanted() >> 20) + 1)
               + " MiB; raise --memory, or make the groups smaller");
     }
-    try (Spill spill = new Spill(group, kind.shape(), sorter, partMaker, listener.scaled(SPILLING))) {
+    try (Spill spill =
+        new Spill(group, kind.shape(), sorter, partMaker, listener.scaled(SPILLING))) {
       new RunMerge(spill.runs(extents), sorter)
           .writeTo(new SortOutput(target, true, sorter, listener.scaled(1 - SPILLING)));
     }

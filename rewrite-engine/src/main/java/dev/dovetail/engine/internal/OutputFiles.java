@@ -1,16 +1,16 @@
 package dev.dovetail.engine.internal;
 
-import dev.dovetail.format.order.BoundOrder;
-import dev.dovetail.engine.Reordering;
-import dev.dovetail.format.meta.RowGroup;
-import dev.dovetail.format.order.RowOrder;
 import dev.dovetail.engine.FileGroup;
 import dev.dovetail.engine.OutputShape;
+import dev.dovetail.engine.Reordering;
 import dev.dovetail.engine.WrittenFile;
 import dev.dovetail.format.io.ByteSink;
 import dev.dovetail.format.io.TargetFile;
 import dev.dovetail.format.meta.Compression;
 import dev.dovetail.format.meta.Footer;
+import dev.dovetail.format.meta.RowGroup;
+import dev.dovetail.format.order.BoundOrder;
+import dev.dovetail.format.order.RowOrder;
 import dev.dovetail.format.read.WriterTrust;
 import dev.dovetail.format.write.FileAssembler;
 import dev.dovetail.format.write.FinishedChunk;
@@ -54,7 +54,10 @@ public final class OutputFiles {
       this.kind = kind;
       this.keys = reordered == null ? kind.shape().newFooterKeys() : reordered.keys;
       Reordering.Split split = group.reordering() == null ? null : group.reordering().split();
-      this.file = split == null ? group.outputs().apply(begun.size()) : split.files().get(bucket, begun.size());
+      this.file =
+          split == null
+              ? group.outputs().apply(begun.size())
+              : split.files().get(bucket, begun.size());
       this.sink = file.create();
       // Only now is the file ours to delete.
       begun.add(file);

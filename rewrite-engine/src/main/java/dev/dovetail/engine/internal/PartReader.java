@@ -1,26 +1,27 @@
 package dev.dovetail.engine.internal;
 
-import org.jspecify.annotations.Nullable;
+import dev.dovetail.engine.ColumnSource;
+import dev.dovetail.engine.OutputShape;
+import dev.dovetail.format.decode.HeldColumn;
+import dev.dovetail.format.meta.RowGroup;
+import dev.dovetail.format.read.InputRowGroup;
+import dev.dovetail.format.read.PageReader;
+import dev.dovetail.format.schema.Column;
+import dev.dovetail.format.values.RowSelection;
+import dev.dovetail.format.write.ColumnOptions;
+import dev.dovetail.format.write.Workspace;
+import java.io.IOException;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
-import dev.dovetail.format.schema.Column;
-import dev.dovetail.format.write.ColumnOptions;
-import dev.dovetail.engine.ColumnSource;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.HashMap;
-import dev.dovetail.format.decode.HeldColumn;
-import java.io.IOException;
-import dev.dovetail.format.read.InputRowGroup;
-import java.util.function.IntFunction;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.dovetail.engine.OutputShape;
-import dev.dovetail.format.read.PageReader;
-import dev.dovetail.format.meta.RowGroup;
-import dev.dovetail.format.values.RowSelection;
-import dev.dovetail.format.write.Workspace;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
 /** Decodes the parts of a sort, on the engine's threads, while the next ones are fetched. */
 final class PartReader {
   /** Each may hold a file open. */
@@ -44,7 +45,8 @@ final class PartReader {
     void addTo(HeldColumn held, RowSelection rows, PageReader reader) throws IOException {
       ColumnSource source = input.admission.columns().get(held.column().index());
       int read = source.columnRead();
-      held.add(source.piece(group, read < 0 ? null : group.sharedChunk(read, reader), rows), reader);
+      held.add(
+          source.piece(group, read < 0 ? null : group.sharedChunk(read, reader), rows), reader);
     }
   }
 
@@ -67,18 +69,28 @@ final class PartReader {
    *
    * @param placeOfRow where the rows of flat columns go, or null to leave them in that order
    */
-  List<HeldColumn> load(List<SortPart> parts, List<Column> columns, int @Nullable [] placeOfRow) throws IOException {
+  List<HeldColumn> load(List<SortPart> parts, List<Column> columns, int @Nullable [] placeOfRow)
+      throws IOException {
     List<Input> inputs =
         Tasks.awaitAll(
             parts.stream()
                 .map(SortPart::input)
                 .map(input -> Tasks.start(resources.readerOf(input.file), input, SortInput::open))
                 .toList());
-    List<HeldColumn> held = onWorkers(columns, column -> new HeldColumn(column, sizeOf(column, parts, inputs), shape.options(column).dictionary() == ColumnOptions.DictionaryUse.KEEP, column.isRepeated() ? null : placeOfRow));
+    List<HeldColumn> held =
+        onWorkers(
+            columns,
+            column ->
+                new HeldColumn(
+                    column,
+                    sizeOf(column, parts, inputs),
+                    shape.options(column).dictionary() == ColumnOptions.DictionaryUse.KEEP,
+                    column.isRepeated() ? null : placeOfRow));
     inSteps(
         parts,
         columns,
-        step -> onWorkers(held, column -> resources.withWorkspace(work -> add(step, column, work))));
+        step ->
+            onWorkers(held, column -> resources.withWorkspace(work -> add(step, column, work))));
     // Until here, they keep the footers from being read again.
     Reference.reachabilityFence(inputs);
     return held;
@@ -131,7 +143,8 @@ final class PartReader {
       int count = (int) rows.count();
       Map<Column, HeldColumn> held = new HashMap<>();
       for (Column column : columns) {
-        HeldColumn values = new HeldColumn(column, new HeldColumn.Size(count, count, 0), false, null);
+        HeldColumn values =
+            new HeldColumn(column, new HeldColumn.Size(count, count, 0), false, null);
         open.addTo(values, rows, reader);
         held.put(column, values);
       }
@@ -179,7 +192,8 @@ final class PartReader {
     double held = 0;
     for (int i = first; i < parts.size() && step.size() < PARTS_PER_STEP; i++) {
       SortPart part = parts.get(i);
-      long limit = part.input().file.isLocal() ? Math.min(SMALL_PART, budget.fetch()) : budget.fetch();
+      long limit =
+          part.input().file.isLocal() ? Math.min(SMALL_PART, budget.fetch()) : budget.fetch();
       double bytes = share * part.storedBytes();
       boolean fetchesPages = part.isWhole() && bytes <= (double) limit;
       held += fetchesPages ? bytes : 0;
@@ -204,7 +218,8 @@ final class PartReader {
             .filter(column -> column >= 0)
             .distinct()
             .toArray();
-    try (InputRowGroup group = input.file.rowGroup(part.rowGroup(), input.admission.nanFreeColumns())) {
+    try (InputRowGroup group =
+        input.file.rowGroup(part.rowGroup(), input.admission.nanFreeColumns())) {
       if (resources.options().prefetchIndexes()) {
         group.prefetchIndexes(read, false);
       }

@@ -1,13 +1,14 @@
 package dev.dovetail.engine.internal;
 
-import java.util.stream.IntStream;
 import dev.dovetail.format.order.Parallelism;
 import dev.dovetail.format.order.Shares;
+import java.util.stream.IntStream;
+
 /**
  * Where rows go while they are decoded, so that gathering them stays in the processor's cache. Each
  * goes to the block of the output that it belongs to, after the rows that went there before. So
- * decoding writes to a few hundred streams, and gathering reads from one block at a time. On a large
- * batch, both together took a third of the time of gathering from the whole column.
+ * decoding writes to a few hundred streams, and gathering reads from one block at a time. On a
+ * large batch, both together took a third of the time of gathering from the whole column.
  *
  * @param ofRow by a row's number
  * @param inOrder by its position in the order
@@ -23,10 +24,13 @@ record Placement(int[] ofRow, int[] inOrder) {
 
   static Placement of(int[] order, Parallelism parallelism) {
     int rows = order.length;
-    int shift = Math.max(LEAST_BLOCK_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(rows) - MOST_BLOCKS_BITS);
+    int shift =
+        Math.max(
+            LEAST_BLOCK_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(rows) - MOST_BLOCKS_BITS);
     int[] ofRow = inverse(order, parallelism);
     int[] positionOfPlace = new int[rows];
-    int[] nextInBlock = IntStream.rangeClosed(0, rows >>> shift).map(block -> block << shift).toArray();
+    int[] nextInBlock =
+        IntStream.rangeClosed(0, rows >>> shift).map(block -> block << shift).toArray();
     for (int row = 0; row < rows; row++) {
       int position = ofRow[row];
       int place = nextInBlock[position >>> shift]++;

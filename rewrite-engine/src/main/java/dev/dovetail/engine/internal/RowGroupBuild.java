@@ -1,6 +1,7 @@
 package dev.dovetail.engine.internal;
 
 import dev.dovetail.engine.ProgressListener;
+import dev.dovetail.format.Limits;
 import dev.dovetail.format.read.InputRowGroup;
 import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.spi.ChunkPlan;
@@ -26,9 +27,6 @@ import org.jspecify.annotations.Nullable;
 final class RowGroupBuild {
   /** A column's chunk, and the input bytes that each rewriter took for it. */
   record Built(FinishedChunk chunk, Map<String, Long> bytesByTier) {}
-
-  /** Readers overflow on chunks of 2^31 values or decoded bytes. */
-  private static final double LARGEST_DECODED_CHUNK = 1.9e9;
 
   private final RowGroupCut cut;
   private final ChunkPlanner planner;
@@ -117,7 +115,7 @@ final class RowGroupBuild {
                 : rows.group().sharedChunk(read, work.reader());
     for (ChunkPlan plan : planner.plans(cut, column, chunks)) {
       if (cut.slices().size() > 1) {
-        overload.accumulate(decodedSize(plan) / LARGEST_DECODED_CHUNK);
+        overload.accumulate(decodedSize(plan) / Limits.DECODED_CHUNK);
       }
       if (overload() > 1) {
         break;

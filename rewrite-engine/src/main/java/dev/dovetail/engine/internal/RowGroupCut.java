@@ -1,9 +1,9 @@
 package dev.dovetail.engine.internal;
 
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.meta.RowGroup;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of one output row group, which all its columns share.
@@ -13,7 +13,12 @@ import java.util.List;
  * @param expectedSize what it should add to its file
  * @param memory what it should take until it is placed
  */
-record RowGroupCut(List<RowSlice> slices, @Nullable Gather gather, boolean keptWhole, long expectedSize, long memory) {
+record RowGroupCut(
+    List<RowSlice> slices,
+    @Nullable Gather gather,
+    boolean keptWhole,
+    long expectedSize,
+    long memory) {
   RowGroupCut(List<RowSlice> slices, boolean keptWhole, long expectedSize, long memory) {
     this(slices, null, keptWhole, expectedSize, memory);
   }

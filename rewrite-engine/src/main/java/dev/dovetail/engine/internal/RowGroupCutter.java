@@ -1,8 +1,5 @@
 package dev.dovetail.engine.internal;
 
-import dev.dovetail.engine.WriteOptions;
-import dev.dovetail.format.meta.Compression;
-import dev.dovetail.format.meta.RowGroup;
 import dev.dovetail.format.read.ParquetFile;
 import java.io.IOException;
 import java.util.ArrayDeque;

@@ -1,8 +1,6 @@
 package dev.dovetail.engine.internal;
 
 import dev.dovetail.engine.ProgressListener;
-import dev.dovetail.engine.WriteOptions;
-import dev.dovetail.format.meta.Compression;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

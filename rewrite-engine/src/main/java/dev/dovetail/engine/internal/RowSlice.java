@@ -1,7 +1,5 @@
 package dev.dovetail.engine.internal;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.format.meta.ChunkMetadata;
 import dev.dovetail.format.meta.Codec;
@@ -11,6 +9,8 @@ import dev.dovetail.format.meta.RowGroup;
 import dev.dovetail.format.read.InputRowGroup;
 import dev.dovetail.format.values.RowSelection;
 import dev.dovetail.format.values.RowSet;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Some rows of an input row group.

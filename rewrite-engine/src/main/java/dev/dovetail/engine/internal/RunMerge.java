@@ -1,15 +1,16 @@
 package dev.dovetail.engine.internal;
 
-import java.util.ArrayDeque;
-import java.util.stream.Collectors;
-import java.util.Deque;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.function.IntUnaryOperator;
-import java.util.List;
 import dev.dovetail.format.order.Search;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /**
  * Merges sorted parts that do not fit in memory together. It loads their blocks in the order of the
  * first keys until memory is full. All rows that come before the next block can then be written.

@@ -1,10 +1,11 @@
 package dev.dovetail.engine.internal;
 
+import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.format.meta.Compression;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.dovetail.engine.WriteOptions;
+
 /** Input row groups in the order of their rows, a few at a time. */
 interface SliceSource {
   /** Null at the end. */

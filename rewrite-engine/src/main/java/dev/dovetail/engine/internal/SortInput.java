@@ -1,12 +1,13 @@
 package dev.dovetail.engine.internal;
 
-import java.lang.ref.WeakReference;
 import dev.dovetail.engine.Admission;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.engine.OutputShape;
-import dev.dovetail.format.read.ParquetFile;
 import dev.dovetail.format.io.SourceFile;
+import dev.dovetail.format.read.ParquetFile;
+import java.io.IOException;
+import java.lang.ref.WeakReference;
+import org.jspecify.annotations.Nullable;
+
 /** An input of a sort, which reads it several times. Only some keep their footers in between. */
 final class SortInput {
   final SourceFile file;

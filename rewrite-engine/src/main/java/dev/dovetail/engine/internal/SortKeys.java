@@ -1,24 +1,25 @@
 package dev.dovetail.engine.internal;
 
-import java.util.Arrays;
-import dev.dovetail.format.order.BoundOrder;
-import dev.dovetail.format.schema.Column;
-import java.util.function.Function;
-import dev.dovetail.format.decode.HeldColumn;
-import java.io.IOException;
-import java.util.function.IntUnaryOperator;
-import dev.dovetail.format.order.KeySample;
-import java.util.List;
-import java.util.Objects;
 import dev.dovetail.engine.OutputShape;
-import dev.dovetail.format.order.Parallelism;
 import dev.dovetail.engine.Reordering;
+import dev.dovetail.format.decode.HeldColumn;
+import dev.dovetail.format.order.BoundOrder;
+import dev.dovetail.format.order.KeySample;
+import dev.dovetail.format.order.Parallelism;
 import dev.dovetail.format.order.RowKeys;
 import dev.dovetail.format.order.RowOrder;
 import dev.dovetail.format.order.RowSorter;
 import dev.dovetail.format.order.Search;
+import dev.dovetail.format.schema.Column;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.ServiceLoader;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
+
 /** A reordering, for the rows of one shape: their keys, ranks and buckets. */
 final class SortKeys {
   /** Some rows' keys, and each row's bucket. */
@@ -53,11 +54,13 @@ final class SortKeys {
     RowOrder asked = reordering.order();
     return asked == null
         ? BoundOrder.NONE
-        : BoundOrder.of(asked, shape.schema(), reordering.transforms(), reordering.absentKeysAreNull());
+        : BoundOrder.of(
+            asked, shape.schema(), reordering.transforms(), reordering.absentKeysAreNull());
   }
 
   private static RowSorter loadSorter() {
-    return Stream.of(Thread.currentThread().getContextClassLoader(), SortKeys.class.getClassLoader())
+    return Stream.of(
+            Thread.currentThread().getContextClassLoader(), SortKeys.class.getClassLoader())
         .flatMap(loader -> ServiceLoader.load(RowSorter.class, loader).findFirst().stream())
         .findFirst()
         .orElseThrow(
@@ -72,7 +75,8 @@ final class SortKeys {
 
   int memoryPerRow() {
     // A key of up to 8 bytes may be held twice.
-    return ranking.memoryPerRow() + Long.BYTES * columns().size()
+    return ranking.memoryPerRow()
+        + Long.BYTES * columns().size()
         + (reordering.split() instanceof Reordering.ByValue ? BUCKET_BYTES : 0);
   }
 
@@ -114,7 +118,8 @@ final class SortKeys {
   Keyed of(Function<Column, HeldColumn> columns, int rowCount, Parallelism parallelism) {
     List<HeldColumn> held = keyColumns.stream().map(columns).toList();
     if (reordering.split() instanceof Reordering.ByValue split) {
-      int[] buckets = split.buckets().assign(bucketColumns.stream().map(columns).toList(), rowCount);
+      int[] buckets =
+          split.buckets().assign(bucketColumns.stream().map(columns).toList(), rowCount);
       return new Keyed(ranking.keys(held, rowCount, buckets, parallelism), row -> buckets[row]);
     }
     RowKeys keys = ranking.keys(held, rowCount, null, parallelism);

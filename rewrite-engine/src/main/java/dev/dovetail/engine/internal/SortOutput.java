@@ -1,12 +1,12 @@
 package dev.dovetail.engine.internal;
 
 import dev.dovetail.format.meta.Compression;
+import dev.dovetail.format.order.Search;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.dovetail.format.order.Search;
-import dev.dovetail.engine.WriteOptions;
+
 /** Writes sorted rows, batch after batch, to a group's outputs or to temporary files. */
 final class SortOutput {
   private final KindOutput target;
@@ -84,7 +84,6 @@ final class SortOutput {
   }
 
   private void run(Cutter cutter, long memory) throws IOException {
-    new RowGroupPipeline(target, cutter, sorter.resources(), memory)
-        .run(listener);
+    new RowGroupPipeline(target, cutter, sorter.resources(), memory).run(listener);
   }
 }

@@ -1,8 +1,9 @@
 package dev.dovetail.engine.internal;
 
-import java.util.List;
 import dev.dovetail.format.values.RowSelection;
+import java.util.List;
 import java.util.function.ToDoubleFunction;
+
 /**
  * Some rows of one row group that are to be sorted. It holds no footer.
  *

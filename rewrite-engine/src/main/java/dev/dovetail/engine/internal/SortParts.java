@@ -1,20 +1,21 @@
 package dev.dovetail.engine.internal;
 
-import java.util.ArrayList;
-import dev.dovetail.format.meta.ChunkMetadata;
-import dev.dovetail.format.schema.Column;
-import dev.dovetail.format.meta.Encoding;
+import dev.dovetail.engine.OutputShape;
 import dev.dovetail.format.decode.HeldColumn;
-import java.io.IOException;
+import dev.dovetail.format.meta.ChunkMetadata;
+import dev.dovetail.format.meta.Encoding;
+import dev.dovetail.format.meta.RowGroup;
+import dev.dovetail.format.meta.SizeStatistics;
 import dev.dovetail.format.read.InputRowGroup;
+import dev.dovetail.format.schema.Column;
+import dev.dovetail.format.spi.Piece;
+import dev.dovetail.format.values.RowSelection;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
-import dev.dovetail.engine.OutputShape;
-import dev.dovetail.format.spi.Piece;
-import dev.dovetail.format.meta.RowGroup;
-import dev.dovetail.format.values.RowSelection;
-import dev.dovetail.format.meta.SizeStatistics;
 import java.util.function.ToDoubleFunction;
+
 /** Makes the parts of one sort, and works out from footers what their rows take once decoded. */
 final class SortParts {
   /** Arrays end at 2 GB, and the estimates of what goes into them may fall short. */
@@ -49,7 +50,8 @@ final class SortParts {
   private List<SortPart> of(
       Input input, List<RowSlice> slices, boolean isTemporary, ToDoubleFunction<RowSlice> credit)
       throws IOException {
-    long footer = (long) SortBudget.MEMORY_PER_CHUNK * input.file.footer().schema().columns().size();
+    long footer =
+        (long) SortBudget.MEMORY_PER_CHUNK * input.file.footer().schema().columns().size();
     footersKept += footer * slices.size();
     SortInput source = new SortInput(input, shape, footersKept <= budget.footers(), isTemporary);
     List<SortPart> parts = new ArrayList<>();
@@ -82,7 +84,9 @@ final class SortParts {
     for (Column column : shape.schema().columns()) {
       HeldColumn.Size size = sizeOf(slice.input(), group, column);
       long bytes = Math.max(size.valueBytes(), (long) measuredBytes(slice, column));
-      double memory = (double) HeldColumn.memoryFor(column, new HeldColumn.Size(size.rows(), size.levels(), bytes));
+      double memory =
+          (double)
+              HeldColumn.memoryFor(column, new HeldColumn.Size(size.rows(), size.levels(), bytes));
       total += memory;
       largest = Math.max(largest, memory);
     }
@@ -129,7 +133,10 @@ final class SortParts {
       return resources.withWorkspace(
           work -> {
             new Piece.Slice(open.chunk(read, work.reader(), false), last)
-                .read(work.reader(), page -> false, batch -> bytes.add(batch.values().plain().length()));
+                .read(
+                    work.reader(),
+                    page -> false,
+                    batch -> bytes.add(batch.values().plain().length()));
             return bytes.doubleValue() * (double) group.rowCount() / (double) last.count();
           });
     }

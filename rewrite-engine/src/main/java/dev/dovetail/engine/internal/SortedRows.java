@@ -2,10 +2,10 @@ package dev.dovetail.engine.internal;
 
 import dev.dovetail.format.Limits;
 import dev.dovetail.format.decode.HeldColumn;
-import java.util.function.IntUnaryOperator;
-import java.util.List;
-import dev.dovetail.format.order.RowKeys;
 import dev.dovetail.format.io.SourceFile;
+import dev.dovetail.format.order.RowKeys;
+import java.util.List;
+
 /**
  * A batch of rows in memory, and their order.
  *
@@ -16,7 +16,9 @@ import dev.dovetail.format.io.SourceFile;
  */
 record SortedRows(
     List<HeldColumn> columns,
-SortKeys.Keyed keyed, int[] order, int[] places,
+    SortKeys.Keyed keyed,
+    int[] order,
+    int[] places,
     double storedBytesPerRow,
     double inputBytesPerRow,
     SourceFile origin) {

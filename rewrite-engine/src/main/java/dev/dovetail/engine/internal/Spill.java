@@ -1,30 +1,31 @@
 package dev.dovetail.engine.internal;
 
 import dev.dovetail.engine.Admission;
-import java.util.ArrayList;
-import java.io.Closeable;
-import dev.dovetail.format.meta.Codec;
-import dev.dovetail.format.meta.Compression;
 import dev.dovetail.engine.FileGroup;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.function.IntFunction;
-import java.util.List;
-import dev.dovetail.format.io.LocalSourceFile;
-import java.util.Map;
-import java.util.Objects;
 import dev.dovetail.engine.OutputShape;
-import dev.dovetail.format.write.PageLimits;
-import dev.dovetail.format.read.ParquetFile;
-import java.nio.file.Path;
 import dev.dovetail.engine.ProgressListener;
-import java.util.Set;
-import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.engine.SpillFolder;
-import dev.dovetail.format.io.TargetFile;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.engine.WrittenFile;
+import dev.dovetail.format.io.LocalSourceFile;
+import dev.dovetail.format.io.SourceFile;
+import dev.dovetail.format.io.TargetFile;
+import dev.dovetail.format.meta.Codec;
+import dev.dovetail.format.meta.Compression;
+import dev.dovetail.format.read.ParquetFile;
+import dev.dovetail.format.write.PageLimits;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.IntFunction;
+
 /**
  * Turns parts that exceed memory into sorted runs, few enough of which overlap for one merge. New
  * runs are temporary Parquet files. Only neighbours are joined, so equal rows keep their order.
@@ -65,7 +66,8 @@ final class Spill implements Closeable {
   }
 
   static boolean canMerge(List<Extent> extents) {
-    return extents.stream().allMatch(Extent::isSorted) && Extent.depth(extents) <= SortBudget.FAN_IN;
+    return extents.stream().allMatch(Extent::isSorted)
+        && Extent.depth(extents) <= SortBudget.FAN_IN;
   }
 
   List<Extent> runs(List<Extent> extents) throws IOException {
@@ -130,7 +132,8 @@ final class Spill implements Closeable {
         }
       }
       List<Extent> some = runs.subList(first, end);
-      merged.addAll(chains == 1 ? some : write(Extent.parts(some), new RunMerge(some, sorter)::writeTo));
+      merged.addAll(
+          chains == 1 ? some : write(Extent.parts(some), new RunMerge(some, sorter)::writeTo));
     }
     deleteAllBut(merged);
     return merged;
@@ -155,9 +158,11 @@ final class Spill implements Closeable {
     IntFunction<Path> paths = n -> stem.resolveSibling(n + "-" + stem.getFileName());
     OutputFiles outputs =
         new OutputFiles(
-            new FileGroup(List.of(), options, group.policy(), n -> SpillFolder.target(paths.apply(n))),
+            new FileGroup(
+                List.of(), options, group.policy(), n -> SpillFolder.target(paths.apply(n))),
             QUICK);
-    ChunkPlanner planner = new ChunkPlanner(kind.shape(), options, QUICK, sorter.resources().tiers());
+    ChunkPlanner planner =
+        new ChunkPlanner(kind.shape(), options, QUICK, sorter.resources().tiers());
     List<WrittenFile> written;
     try {
       KindOutput target = new KindOutput(kind, options, planner, outputs);
@@ -167,7 +172,8 @@ final class Spill implements Closeable {
       outputs.discardAfter(failure);
       throw failure;
     }
-    double inputPerRow = SortPart.sum(sources, SortPart::inputBytes) / (double) SortPart.rowCount(sources);
+    double inputPerRow =
+        SortPart.sum(sources, SortPart::inputBytes) / (double) SortPart.rowCount(sources);
     List<SortPart> run = new ArrayList<>();
     for (int n = 0; n < written.size(); n++) {
       SourceFile file = LocalSourceFile.of(paths.apply(n));

@@ -1,13 +1,14 @@
 package dev.dovetail.engine.internal;
 
-import dev.dovetail.format.schema.Column;
-import dev.dovetail.format.write.ColumnOptions;
+import dev.dovetail.engine.OutputShape;
 import dev.dovetail.format.meta.Footer;
+import dev.dovetail.format.schema.Column;
+import dev.dovetail.format.schema.Schema;
+import dev.dovetail.format.write.ColumnOptions;
+import dev.dovetail.format.write.ColumnOptions.DictionaryUse;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.dovetail.engine.OutputShape;
-import dev.dovetail.format.schema.Schema;
-import dev.dovetail.format.write.ColumnOptions.DictionaryUse;
+
 /** The columns of an output, for a temporary file: without footer keys and bloom filters. */
 record SpillShape(OutputShape output) implements OutputShape, OutputShape.FooterKeys {
   @Override

@@ -1,8 +1,9 @@
 package dev.dovetail.engine.internal;
 
 import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
+
 /**
  * Parts that between them hold all rows of one range of the order.
  *

@@ -1,9 +1,9 @@
 package dev.dovetail.engine.internal;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;

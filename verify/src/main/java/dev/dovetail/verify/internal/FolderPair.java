@@ -1,7 +1,5 @@
 package dev.dovetail.verify.internal;
 
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.Verifier;
 import dev.dovetail.format.io.ByteSource;
@@ -15,7 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The files that two sides have in the same relative folder. */
 public record FolderPair(
@@ -27,7 +27,9 @@ public record FolderPair(
       DroppedColumns dropped, boolean mergedSchemas, Workers workers, ProgressListener progress)
       throws IOException {
     return compare(
-        leaves -> SchemaRules.ofRows(new Verifier.Changes(dropped.among(leaves), mergedSchemas)), workers, progress);
+        leaves -> SchemaRules.ofRows(new Verifier.Changes(dropped.among(leaves), mergedSchemas)),
+        workers,
+        progress);
   }
 
   /** Null if the sides hold the same rows, in whatever order. */

@@ -11,11 +11,18 @@ import org.jspecify.annotations.Nullable;
 
 /** How the files of folders are rewritten, wherever the outputs go. */
 public record FolderJob(
-    WriteOptions write, EngineOptions engine, ColumnChanges changes, @Nullable FolderOrder order, @Nullable Verifier verifier) {
+    WriteOptions write,
+    EngineOptions engine,
+    ColumnChanges changes,
+    @Nullable FolderOrder order,
+    @Nullable Verifier verifier) {
 
   /** Whether it asks for something of which a footer cannot show that a file has it. */
   public boolean rewritesEveryFile() {
-    return order != null || write.writerVersion() != null || write.smallestEncoding() || onlyDecodes();
+    return order != null
+        || write.writerVersion() != null
+        || write.smallestEncoding()
+        || onlyDecodes();
   }
 
   private boolean onlyDecodes() {

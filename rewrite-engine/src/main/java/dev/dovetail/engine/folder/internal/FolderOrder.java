@@ -1,21 +1,22 @@
 package dev.dovetail.engine.folder.internal;
 
+import dev.dovetail.engine.Reordering;
+import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.order.BoundOrder;
-import java.util.stream.Collectors;
-import dev.dovetail.format.schema.Field;
-import java.io.IOException;
-import java.util.Iterator;
 import dev.dovetail.format.order.KeyName;
 import dev.dovetail.format.order.KeyTransform;
+import dev.dovetail.format.order.RowOrder;
+import dev.dovetail.format.read.ParquetFile;
+import dev.dovetail.format.schema.Field;
+import dev.dovetail.format.schema.Schema;
+import java.io.IOException;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import dev.dovetail.format.read.ParquetFile;
-import dev.dovetail.engine.Reordering;
-import dev.dovetail.format.order.RowOrder;
 import java.util.Set;
-import dev.dovetail.format.io.SourceFile;
-import dev.dovetail.format.schema.Schema;
+import java.util.stream.Collectors;
+
 /** The row order of a job on folders. Files that lack one of its columns have null there. */
 public record FolderOrder(RowOrder order, KeyTransform.Source transforms) {
   private static final int NAMES_SHOWN = 8;
@@ -29,7 +30,8 @@ public record FolderOrder(RowOrder order, KeyTransform.Source transforms) {
     Set<KeyName> unmatched = new LinkedHashSet<>();
     order.keys().forEach(key -> unmatched.add(key.column()));
     Set<Schema> seen = new LinkedHashSet<>();
-    for (Iterator<? extends SourceFile> each = files.iterator(); each.hasNext() && !unmatched.isEmpty(); ) {
+    for (Iterator<? extends SourceFile> each = files.iterator();
+        each.hasNext() && !unmatched.isEmpty(); ) {
       Optional<ParquetFile> file = changes.open(each.next());
       if (file.isPresent() && seen.add(file.get().footer().schema())) {
         Schema kept = changes.project(file.get()).kept().toSchema();

@@ -79,7 +79,10 @@ public final class FolderRun {
         // Inputs without rows may leave no file.
         if (!outputs.isEmpty()) {
           Verifier.Changes made = policy.changesMade();
-          verifier.verify(merge.inputs(), outputs, group.reordering() == null ? made : made.withRowsReordered());
+          verifier.verify(
+              merge.inputs(),
+              outputs,
+              group.reordering() == null ? made : made.withRowsReordered());
         }
       }
     }

@@ -1,12 +1,12 @@
 package dev.dovetail.engine.folder.internal.keys;
 
-import java.util.regex.Pattern;
 import dev.dovetail.engine.folder.internal.schema.Node;
 import dev.dovetail.format.schema.LogicalType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of the keys that have no {@link Dialect}. */
