@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -27,10 +26,10 @@ final class FileProbe {
   private final Condition filter;
 
   /** The tests of stored columns. */
-  private final Map<Condition.Test, ChunkCheck> stored = new IdentityHashMap<>();
+  private final IdentityHashMap<Condition.Test, ChunkCheck> stored = new IdentityHashMap<>();
 
   /** The others, with whether a row may pass them. */
-  private final Map<Condition.Test, Boolean> settled = new IdentityHashMap<>();
+  private final IdentityHashMap<Condition.Test, Boolean> settled = new IdentityHashMap<>();
 
   /** What one way of skipping leaves of a row group, for one test. */
   private interface Sieve {
