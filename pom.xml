@@ -157,13 +157,11 @@
         <groupId>org.apache.iceberg</groupId>
         <artifactId>iceberg-data</artifactId>
         <version>${iceberg.version}</version>
-        <exclusions>
-          <!-- ORC files are left alone. -->
-          <exclusion>
-            <groupId>org.apache.orc</groupId>
-            <artifactId>orc-core</artifactId>
-          </exclusion>
-        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.iceberg</groupId>
+        <artifactId>iceberg-orc</artifactId>
+        <version>${iceberg.version}</version>
       </dependency>
       <dependency>
         <groupId>org.apache.iceberg</groupId>

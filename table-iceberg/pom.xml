@@ -55,7 +55,6 @@
     <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-orc</artifactId>
-      <version>${iceberg.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

@@ -2,6 +2,7 @@ package dev.dovetail.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dovetail.iceberg.PathTables;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -12,6 +13,15 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.spi.ToolProvider;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.GenericFileWriterFactory;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.io.OutputFileFactory;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,6 +76,43 @@ class PackagedJarIT {
             .succeeds();
     assertThat(run.out()).contains("Compacted 6 files into 1", "Both times: 6,000 rows");
     assertThat(temporary).isEmptyDirectory();
+  }
+
+  @Test
+  void orcAndAvroFilesAreConvertedWithNoWarningAndNoTrace(@TempDir Path spill) throws IOException {
+    Schema schema = new Schema(Types.NestedField.required(1, "id", Types.LongType.get()));
+    Table table = PathTables.builder(out.toString(), schema).create();
+    for (FileFormat format : List.of(FileFormat.ORC, FileFormat.AVRO)) {
+      DataWriter<Record> writer =
+          new GenericFileWriterFactory.Builder(table)
+              .dataFileFormat(format)
+              .build()
+              .newDataWriter(
+                  OutputFileFactory.builderFor(table, 0, 0).format(format).build().newOutputFile(),
+                  table.spec(),
+                  null);
+      try (writer) {
+        writer.write(GenericRecord.create(schema).copy("id", 21L));
+      }
+      table.newAppend().appendFile(writer.toDataFile()).commit();
+    }
+
+    Outcome.of(
+            java(
+                "-jar",
+                JAR,
+                "compact",
+                "--table",
+                out,
+                "--option",
+                "min-input-files=2",
+                "--spill-dir",
+                spill,
+                "--verify"))
+        .succeeds();
+
+    assertThat(DuckDb.query("select sum(id) from FILES", out)).containsExactly("42");
+    assertThat(spill).isEmptyDirectory();
   }
 
   @Test

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expressions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,6 +32,29 @@ class TableCommandsTest {
     assertThat(first.get("snapshot_ids").get(0).longValue())
         .isEqualTo(PathTables.load(table.toString()).currentSnapshot().snapshotId());
     assertThat(second.get("snapshot_ids")).isEmpty();
+  }
+
+  @Test
+  void verifyComparesASnapshotWithItsParent() throws IOException {
+    Outcome.of("generate", "--table", folder, "--rows", 600, "--files", 6).succeeds();
+    Outcome.of("verify", "--table", folder, "--json").fails(ExitStatus.USAGE, "no rewrite");
+    Outcome.of("compact", "--table", folder).succeeds();
+    Table table = PathTables.load(folder.toString());
+    table.newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit();
+
+    Outcome same = Outcome.of("verify", "--table", folder).succeeds();
+    Outcome different =
+        Outcome.of(
+            "verify",
+            "--table",
+            folder,
+            "--snapshot",
+            table.currentSnapshot().snapshotId(),
+            "--json");
+
+    assertThat(same.out()).contains("1 file in place of 6", "Same: 600 rows");
+    assertThat(different.status()).isEqualTo(ExitStatus.DIFFERENT);
+    assertThat(different.json().get("difference").asText()).contains("0 rows instead of 600");
   }
 
   @Test

@@ -127,6 +127,11 @@ public record CompactionResult(
         before, after, bytesByTier, work, skipped, snapshotIds, warnings, failures, count);
   }
 
+  public CompactionResult withOutput(Totals files, Map<String, Long> tiers) {
+    return new CompactionResult(
+        before, files, tiers, work, skipped, snapshotIds, warnings, failures, removedDeleteFiles);
+  }
+
   public CompactionResult withSkipped(List<Skipped> files) {
     return new CompactionResult(
         before,

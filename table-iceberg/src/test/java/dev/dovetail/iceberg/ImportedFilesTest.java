@@ -146,7 +146,7 @@ class ImportedFilesTest {
         "message m { optional int96 at; }",
         row -> row.append("at", new NanoTime(2_440_589, 1_999)));
 
-    assertBecomes(table, "[" + value + "]");
+    assertThat(assertBecomes(table, "[" + value + "]").bytesByTier()).containsOnlyKeys("row");
   }
 
   @ParameterizedTest
@@ -190,7 +190,8 @@ class ImportedFilesTest {
         "message m { optional group items (LIST) { repeated int32 array; } }",
         row -> row.addGroup("items").append("array", 1).append("array", 2));
 
-    assertBecomes(table, "[[1, 2]]");
+    assertThat(assertBecomes(table, "[[1, 2]]").bytesByTier())
+        .containsOnlyKeys(requiredElements ? "page" : "row");
   }
 
   private Table mapped(Types.NestedField... fields) {

@@ -25,6 +25,8 @@ import java.util.UUID;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
@@ -34,6 +36,7 @@ import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.parquet.ParquetUtil;
@@ -120,6 +123,40 @@ class ManifestMetricsTest {
     compact(table);
 
     assertThat(rows(table)).isEqualTo(before);
+    assertSameMetrics(table, rows);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"truncate(4)", "full", "counts"})
+  void widenedFilledAndConvertedColumnsGetTheMetricsOfTheirNewValues(String mode)
+      throws IOException {
+    Table table =
+        table(folder, AllTypes.SCHEMA)
+            .withProperty("format-version", "3")
+            .withProperty(TableProperties.DEFAULT_WRITE_METRICS_MODE, mode)
+            .create();
+    appendRandomFiles(table);
+    List<Record> avro = AllTypes.rows(table.schema(), new Random(2), 30);
+    append(table, List.of(write(table, FileFormat.AVRO, avro)));
+    DeleteFiles.commit(table, DeleteFiles.vectors(table, files(table).subList(0, 2), 0, 5, 6));
+    table
+        .updateSchema()
+        .updateColumn("int", Types.LongType.get())
+        .updateColumn("float", Types.DoubleType.get())
+        .updateColumn("decimal_9_2_", Types.DecimalType.of(25, 2))
+        .makeColumnOptional("point.x")
+        .deleteColumn("date")
+        .addColumn("date", Types.DateType.get())
+        .addColumn("state", Types.StringType.get(), Literal.of("a rather long initial default"))
+        .addColumn("point", "z", Types.FloatType.get(), Literal.of(1.5f))
+        .commit();
+    List<Record> rows = new ArrayList<>();
+    try (CloseableIterable<Record> all = IcebergGenerics.read(table).build()) {
+      all.forEach(rows::add);
+    }
+
+    compact(table);
+
     assertSameMetrics(table, rows);
   }
 
@@ -239,7 +276,9 @@ class ManifestMetricsTest {
   }
 
   private static <V> Map<Integer, V> orEmpty(Map<Integer, V> metrics) {
-    return metrics == null ? Map.of() : new TreeMap<>(metrics);
+    // The rows that Iceberg's writer is given have no lineage columns.
+    int lineage = MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId();
+    return metrics == null ? Map.of() : new TreeMap<>(metrics).headMap(lineage);
   }
 
   private static Map<Integer, String> hex(Map<Integer, ByteBuffer> bounds) {

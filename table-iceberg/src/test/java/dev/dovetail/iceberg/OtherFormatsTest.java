@@ -15,6 +15,7 @@ import java.util.Random;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.GenericFileWriterFactory;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
@@ -24,6 +25,7 @@ import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class OtherFormatsTest {
@@ -48,7 +50,7 @@ class OtherFormatsTest {
         .commit();
     appendRandomFiles(table, 3);
 
-    assertMerges(table);
+    assertThat(assertMerges(table).bytesByTier()).containsKeys("page", "row");
 
     assertThat(files(table).get(0).format()).isEqualTo(FileFormat.PARQUET);
   }
@@ -68,6 +70,20 @@ class OtherFormatsTest {
 
     assertThat(files(table)).hasSize(1);
     assertThat(rows(table)).hasSize(39).isEqualTo(ids);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ORC,zstd", "ORC,snappy", "ORC,lz4", "AVRO,zstd", "AVRO,snappy"})
+  void theCodecsOfOtherEnginesAreRead(FileFormat format, String codec) throws IOException {
+    Table table =
+        table(folder, SIMPLE)
+            .withProperty("write.orc.compression-codec", codec)
+            .withProperty("write.avro.compression-codec", codec)
+            .create();
+    append(table, List.of(write(table, format, simpleRows(table, 0, 500))));
+    appendFiles(table, 500, 4, 1);
+
+    assertMerges(table);
   }
 
   @Test
@@ -119,6 +135,14 @@ class OtherFormatsTest {
     Files.write(damaged, sound);
     assertThat(plan(table, spill).execute().after().rows()).isEqualTo(50);
     assertThat(spill).isEmptyDirectory();
+  }
+
+  @Test
+  void aTableWithoutACodecOfItsOwnIsConverted() throws IOException {
+    Table table = filesOf(FileFormat.ORC);
+    table.updateProperties().remove(TableProperties.PARQUET_COMPRESSION).commit();
+
+    assertMerges(table);
   }
 
   @Test

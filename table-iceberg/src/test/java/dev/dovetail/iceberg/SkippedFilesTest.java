@@ -4,6 +4,7 @@ import static dev.dovetail.iceberg.Fixtures.SIMPLE;
 import static dev.dovetail.iceberg.Fixtures.append;
 import static dev.dovetail.iceberg.Fixtures.compact;
 import static dev.dovetail.iceberg.Fixtures.files;
+import static dev.dovetail.iceberg.Fixtures.parquetOnDisk;
 import static dev.dovetail.iceberg.Fixtures.rows;
 import static dev.dovetail.iceberg.Fixtures.simpleRows;
 import static dev.dovetail.iceberg.Fixtures.smallFiles;
@@ -19,6 +20,7 @@ import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -40,6 +42,15 @@ class SkippedFilesTest {
     table.updateSchema().renameColumn("id", "a b").renameColumn("name", "a_x20b").commit();
 
     assertSkips(table, 5, "both be stored as a_x20b");
+  }
+
+  @Test
+  void anEncryptedTableIsLeftAloneAndNothingIsWritten() throws IOException {
+    Table table = smallFiles(table(folder, SIMPLE).withProperty("format-version", "3"));
+    table.updateProperties().set(TableProperties.ENCRYPTION_TABLE_KEY, "key").commit();
+
+    assertSkips(table, 5, "the table is encrypted");
+    assertThat(parquetOnDisk(folder)).hasSize(5);
   }
 
   @Test

@@ -26,6 +26,7 @@ final class ChunkBloomFilter {
     type = plan.column().type();
     BloomFilterOptions asked = plan.format().options().bloomFilter();
     options = asked == null ? BloomFilterOptions.DEFAULT : asked;
+    boolean keeps = plan.format().options().keepsBloomFilter();
     boolean anyHas = false;
     boolean allHave = true;
     boolean allIds = true;
@@ -48,11 +49,14 @@ final class ChunkBloomFilter {
         }
       }
     }
-    carried = whole;
+    boolean conforms =
+        whole != null && (asked == null ? keeps : SplitBlockFilter.fits(whole, asked));
+    carried = conforms ? whole : null;
     // DuckDB loses FLOAT16 rows to a filter, so one input's is not extended to the others' rows.
     boolean wanted =
-        asked != null || (anyHas && (allHave || plan.column().order() != ValueOrder.FLOAT16));
-    builds = wanted && whole == null && type != PhysicalType.BOOLEAN;
+        asked != null
+            || (keeps && anyHas && (allHave || plan.column().order() != ValueOrder.FLOAT16));
+    builds = wanted && !conforms && type != PhysicalType.BOOLEAN;
     mostValues = values;
     idsOnly = allIds && plan.pieces().size() == 1;
   }

@@ -24,6 +24,7 @@ final class ChunkStatistics {
 
   private final Column column;
   private final boolean needsMetrics;
+  private final boolean withheld;
   private final boolean signedUuids;
   private final List<Statistics> pages = new ArrayList<>();
   private final Statistics ofInputs;
@@ -33,6 +34,7 @@ final class ChunkStatistics {
   ChunkStatistics(ChunkPlan plan) {
     column = plan.column();
     needsMetrics = plan.format().options().needsMetrics();
+    withheld = plan.format().options().statistics() == ColumnOptions.StatisticsUse.NEVER;
     signedUuids =
         plan.format().options().boundsFitSignedReaders()
             && column.leaf().logicalType() == LogicalType.Simple.UUID;
@@ -105,6 +107,9 @@ final class ChunkStatistics {
   }
 
   Statistics ofChunk() {
+    if (withheld) {
+      return Statistics.UNKNOWN;
+    }
     Statistics ofPages = Statistics.EMPTY;
     boolean sawNaN = false;
     for (Statistics page : pages) {
@@ -135,7 +140,7 @@ final class ChunkStatistics {
   /** Null if a page's statistics are not known, or if it holds a NaN. */
   @Nullable ColumnIndex columnIndex() {
     ValueOrder order = column.order();
-    if (order == ValueOrder.NONE || ofInputs.nanCount() > 0) {
+    if (withheld || order == ValueOrder.NONE || ofInputs.nanCount() > 0) {
       return null;
     }
     List<Statistics> entries = new ArrayList<>(pages.size());

@@ -21,17 +21,42 @@ public final class SplitBlockFilter {
 
   private final double falsePositiveRate;
   private final int[] words;
+  private final int leastBlocks;
   private int blocks;
 
   SplitBlockFilter(long mostDistinct, BloomFilterOptions options) {
     falsePositiveRate = options.falsePositiveRate();
-    double bytes = -mostDistinct / Math.log(1 - Math.pow(falsePositiveRate, 1.0 / WORDS));
-    // Blocks fill unevenly, which the formula leaves out. Arrow refuses all but powers of two.
-    long roomy = Long.highestOneBit((long) (bytes * 1.2) | BLOCK_BYTES) << 1;
-    int allowed =
-        Integer.highestOneBit(Math.min(MOST_BYTES, Math.max(BLOCK_BYTES, options.maxBytes())));
-    blocks = (int) Math.min(roomy, allowed) / BLOCK_BYTES;
+
+    // Blocks fill unevenly, which the formula leaves out.
+    long roomy = bytesFor(mostDistinct * 1.2, falsePositiveRate);
+    leastBlocks = leastBytes(options) / BLOCK_BYTES;
+    blocks = Math.max(leastBlocks, (int) Math.min(roomy, mostBytes(options)) / BLOCK_BYTES);
     words = new int[blocks * WORDS];
+  }
+
+  /** Arrow refuses all sizes but powers of two. */
+  private static long bytesFor(double distinct, double falsePositiveRate) {
+    double bytes = -distinct / Math.log(1 - Math.pow(falsePositiveRate, 1.0 / WORDS));
+    return Long.highestOneBit((long) Math.min(bytes, MOST_BYTES) | BLOCK_BYTES) << 1;
+  }
+
+  private static int mostBytes(BloomFilterOptions options) {
+    return Integer.highestOneBit(Math.min(MOST_BYTES, Math.max(BLOCK_BYTES, options.maxBytes())));
+  }
+
+  private static int leastBytes(BloomFilterOptions options) {
+    return options.leastDistinct() <= 0
+        ? BLOCK_BYTES
+        : (int)
+            Math.min(
+                mostBytes(options),
+                bytesFor((double) options.leastDistinct(), options.falsePositiveRate()));
+  }
+
+  /** Whether a stored filter, with its header, has a size that these options allow. */
+  static boolean fits(byte[] stored, BloomFilterOptions options) throws InvalidParquetException {
+    int bytes = BloomFilterHeaders.read(new Bytes(stored, 0, stored.length)).bitsetBytes();
+    return bytes >= leastBytes(options) && bytes <= Math.max(BLOCK_BYTES, options.maxBytes());
   }
 
   void insert(long hash) {
@@ -64,7 +89,7 @@ public final class SplitBlockFilter {
   }
 
   byte[] shrinkAndSerialize() {
-    while (blocks > 1 && rateIfFolded() <= falsePositiveRate) {
+    while (blocks > leastBlocks && rateIfFolded() <= falsePositiveRate) {
       blocks /= 2;
       for (int i = 0; i < blocks * WORDS; i++) {
         words[i] = folded(i);

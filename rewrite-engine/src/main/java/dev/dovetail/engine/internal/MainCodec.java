@@ -1,6 +1,7 @@
 package dev.dovetail.engine.internal;
 
 import dev.dovetail.engine.FileGroup;
+import dev.dovetail.engine.InputPolicy;
 import dev.dovetail.format.UnsupportedParquetException;
 import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.meta.ChunkMetadata;
@@ -47,7 +48,10 @@ final class MainCodec {
           file.expectWholeRead();
         }
         samples.add(
-            Tasks.start(resources.readerOf(file), file, sampled -> shares(sampled, weight)));
+            Tasks.start(
+                resources.readerOf(file),
+                file,
+                sampled -> shares(group.policy(), sampled, weight)));
       }
     }
     Map<Codec, Double> totals = new EnumMap<>(Map.of(Codec.ZSTD, Double.MIN_VALUE));
@@ -58,13 +62,17 @@ final class MainCodec {
         Collections.max(totals.entrySet(), Map.Entry.comparingByValue()).getKey());
   }
 
-  private static Map<Codec, Double> shares(SourceFile file, long weight) throws IOException {
+  private static Map<Codec, Double> shares(InputPolicy policy, SourceFile input, long weight)
+      throws IOException {
     Map<Codec, Double> shares = new EnumMap<>(Codec.class);
     try {
-      for (RowGroup group : ParquetFile.open(file).footer().rowGroups()) {
+      ParquetFile file = policy.open(input, ParquetFile::open);
+      for (RowGroup group : file.footer().rowGroups()) {
         for (ChunkMetadata chunk : group.chunks()) {
           shares.merge(
-              chunk.codec(), (double) weight * chunk.storedSize() / file.length(), Double::sum);
+              chunk.codec(),
+              (double) weight * chunk.storedSize() / file.file().length(),
+              Double::sum);
         }
       }
     } catch (UnsupportedParquetException willBeSkipped) {

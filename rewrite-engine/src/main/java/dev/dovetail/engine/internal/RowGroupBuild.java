@@ -1,5 +1,6 @@
 package dev.dovetail.engine.internal;
 
+import dev.dovetail.engine.ConvertedFile;
 import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.format.Limits;
 import dev.dovetail.format.read.InputRowGroup;
@@ -153,9 +154,19 @@ final class RowGroupBuild {
     for (int i = 0; i < plan.pieces().size() && !writer.isAbandoned(); i++) {
       FileRewriter rewriter = planner.choose(cut, plan, i).rewriter();
       writer.writeNextPiece(rewriter);
-      bytesByTier.merge(rewriter.name(), ChunkPlanner.bytesOf(plan.pieces().get(i)), Long::sum);
+      bytesByTier.merge(
+          tierOf(plan.pieces().get(i), rewriter),
+          ChunkPlanner.bytesOf(plan.pieces().get(i)),
+          Long::sum);
     }
     return writer.isAbandoned() ? null : new Built(writer.finish(), bytesByTier);
+  }
+
+  private static String tierOf(Piece piece, FileRewriter rewriter) {
+    return piece instanceof Piece.Slice slice
+            && slice.chunk().file().file() instanceof ConvertedFile
+        ? ConvertedFile.TIER
+        : rewriter.name();
   }
 
   RowGroupCut cut() {

@@ -5,22 +5,18 @@ import dev.dovetail.engine.SpillFolder;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.format.UnsupportedParquetException;
 import dev.dovetail.format.io.ByteSink;
-import dev.dovetail.format.meta.Codec;
-import dev.dovetail.format.meta.Compression;
 import dev.dovetail.format.write.FileAssembler;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.encryption.EncryptedFiles;
 import org.apache.iceberg.formats.FormatModelRegistry;
@@ -29,9 +25,6 @@ import org.apache.iceberg.io.DataWriter;
 
 /** Copies a table's file into plain Parquet, row by row, with Iceberg's own reader and writer. */
 final class FileConverter {
-  private static final Set<Codec> WRITABLE =
-      Set.of(Codec.UNCOMPRESSED, Codec.SNAPPY, Codec.GZIP, Codec.ZSTD);
-
   private final TableReader reader;
   private final Map<String, String> properties;
   private final Semaphore running;
@@ -39,19 +32,9 @@ final class FileConverter {
   FileConverter(TableReader reader, WriteOptions write, EngineOptions engine) {
     this.reader = reader;
     this.running = new Semaphore(engine.threads());
-    Compression asked = write.compression();
-    Codec codec = asked != null && WRITABLE.contains(asked.codec()) ? asked.codec() : Codec.ZSTD;
-    long rowGroupSize = Math.min(write.rowGroupSize(), engine.memory() / 8 / engine.threads());
     // With the output's codec and page sizes, the engine can copy the pages.
     this.properties =
-        Map.of(
-            TableProperties.PARQUET_COMPRESSION, codec.name(),
-            TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
-                Long.toString(Math.min(rowGroupSize, Integer.MAX_VALUE)),
-            TableProperties.PARQUET_PAGE_SIZE_BYTES,
-                Integer.toString(write.pageLimits().pageBytes()),
-            TableProperties.PARQUET_PAGE_ROW_LIMIT,
-                Integer.toString(write.pageLimits().pageRows()));
+        WriteProperties.forIcebergsWriter(write, engine.memory() / 8 / engine.threads());
   }
 
   /**

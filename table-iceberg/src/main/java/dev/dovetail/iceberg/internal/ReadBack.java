@@ -8,9 +8,7 @@ import dev.dovetail.format.values.RowSet;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -18,22 +16,14 @@ import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.iceberg.Accessor;
-import org.apache.iceberg.BaseFileScanTask;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionField;
-import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.InternalRecordWrapper;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.expressions.ResidualEvaluator;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.transforms.Transform;
 import org.apache.iceberg.transforms.UnknownTransform;
@@ -45,13 +35,9 @@ import org.jspecify.annotations.Nullable;
  * It holds no rows, so the sets may be of any size.
  */
 public final class ReadBack {
-  /** The first row id of files that are yet to be committed: above any that a table has given. */
-  private static final long UNCOMMITTED = Long.MAX_VALUE / 2;
-
   /** The live rows on each side, and how they differ if they do. */
   public record Outcome(long rowsBefore, long rowsAfter, @Nullable String difference) {}
 
-  private final Table table;
   private final Schema schema;
   private final TableReader reader;
   private final DeletedPositions deletes;
@@ -59,7 +45,7 @@ public final class ReadBack {
 
   /** The schema has the lineage columns, at its end, if they are to be compared. */
   public ReadBack(Table table, Schema schema, EngineOptions options) {
-    this.table = table;
+
     this.schema = schema;
     this.reader = new TableReader(table);
     this.deletes = new DeletedPositions(table, reader, options);
@@ -68,8 +54,9 @@ public final class ReadBack {
 
   /** Checks a group's new files before their commit. */
   void requireSameRows(List<FileScanTask> replaced, List<DataFile> added) throws IOException {
-    List<FileScanTask> after = added.stream().map(this::uncommitted).toList();
-    String difference = compare(replaced, after, UNCOMMITTED, ProgressListener.NONE).difference();
+    List<FileScanTask> after = added.stream().map(reader::uncommitted).toList();
+    String difference =
+        compare(replaced, after, TableReader.UNCOMMITTED, ProgressListener.NONE).difference();
     if (difference != null) {
       throw new VerificationException(
           "in the files that replace "
@@ -77,16 +64,6 @@ public final class ReadBack {
               + " and its group, "
               + difference);
     }
-  }
-
-  private FileScanTask uncommitted(DataFile file) {
-    PartitionSpec spec = Objects.requireNonNull(table.specs().get(file.specId()));
-    return new BaseFileScanTask(
-        DataFiles.builder(spec).copy(file).withFirstRowId(UNCOMMITTED).build(),
-        null,
-        SchemaParser.toJson(spec.schema()),
-        PartitionSpecParser.toJson(spec),
-        ResidualEvaluator.unpartitioned(Expressions.alwaysTrue()));
   }
 
   /**
@@ -121,11 +98,7 @@ public final class ReadBack {
       FileScanTask task, long firstNewRowId, RowsDigest total, ProgressListener progress)
       throws IOException {
     RowsDigest digest = new RowsDigest(schema);
-    Map<Integer, @Nullable Object> constants = new HashMap<>(TableReader.constants(task));
-    // Without a sequence number to inherit, readers ignore the stored ones too.
-    constants.putIfAbsent(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId(), UNCOMMITTED);
-    int rowId = schema.columns().indexOf(MetadataColumns.ROW_ID);
-    try (CloseableIterable<Record> rows = reader.read(task.file(), schema, constants)) {
+    try (CloseableIterable<Record> rows = reader.read(task, schema, firstNewRowId)) {
       RowSet deleted = deletes.of(task);
       Predicate<Record> inItsPartition = partitionCheck(task);
       long position = 0;
@@ -134,10 +107,6 @@ public final class ReadBack {
           throw new InterruptedIOException("the comparison was stopped");
         }
         if (!deleted.contains(position++)) {
-          if (rowId >= 0 && row.get(rowId) instanceof Long id && id >= firstNewRowId) {
-            row.set(rowId, null);
-            row.set(rowId + 1, null);
-          }
           digest.add(row, inItsPartition.test(row));
         }
       }

@@ -5,9 +5,11 @@ import dev.dovetail.format.meta.Codec;
 import dev.dovetail.format.meta.Compression;
 import dev.dovetail.format.meta.Encoding;
 import dev.dovetail.format.write.ColumnOptions;
+import dev.dovetail.format.write.ColumnOptions.StatisticsUse;
 import dev.dovetail.format.write.PageLimits;
 import dev.dovetail.format.write.WriterVersion;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 /** A table's {@code write.*} properties, as the engine's options. */
 public record WriteProperties(Map<String, String> values) {
   private static final Set<Codec> CODECS_WITH_LEVELS = Set.of(Codec.ZSTD, Codec.GZIP, Codec.BROTLI);
+
+  private static final Set<Codec> CODECS_OF_PARQUET_JAVA =
+      Set.of(Codec.UNCOMPRESSED, Codec.SNAPPY, Codec.GZIP, Codec.ZSTD);
 
   /** Iceberg's vectorized Spark reader fails on RLE booleans. */
   private static final Set<Encoding> NOT_IN_V2 = Set.of(Encoding.RLE);
@@ -110,6 +115,26 @@ public record WriteProperties(Map<String, String> values) {
     return builder.forbiddenEncodings(forbidden).build();
   }
 
+  /** The other way, for files that Iceberg's writer makes. It holds a row group in memory. */
+  static Map<String, String> forIcebergsWriter(WriteOptions options, long memory) {
+    Compression asked = options.compression();
+    Map<String, String> properties = new HashMap<>();
+    Codec codec =
+        asked != null && CODECS_OF_PARQUET_JAVA.contains(asked.codec())
+            ? asked.codec()
+            : Codec.ZSTD;
+    properties.put(TableProperties.PARQUET_COMPRESSION, codec.name());
+    properties.put(
+        TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
+        Long.toString(Math.min(options.rowGroupSize(), Math.min(memory, Integer.MAX_VALUE))));
+    properties.put(
+        TableProperties.PARQUET_PAGE_SIZE_BYTES,
+        Integer.toString(options.pageLimits().pageBytes()));
+    properties.put(
+        TableProperties.PARQUET_PAGE_ROW_LIMIT, Integer.toString(options.pageLimits().pageRows()));
+    return properties;
+  }
+
   private Compression compression() {
     Compression codec =
         read(TableProperties.PARQUET_COMPRESSION, Compression::parse, Compression.of(Codec.ZSTD));
@@ -143,12 +168,21 @@ public record WriteProperties(Map<String, String> values) {
               read(
                   TableProperties.PARQUET_BLOOM_FILTER_MAX_BYTES,
                   Integer::valueOf,
-                  TableProperties.PARQUET_BLOOM_FILTER_MAX_BYTES_DEFAULT));
+                  TableProperties.PARQUET_BLOOM_FILTER_MAX_BYTES_DEFAULT),
+              read(
+                  TableProperties.PARQUET_BLOOM_FILTER_COLUMN_NDV_PREFIX + name,
+                  Long::valueOf,
+                  0L));
+    }
+    StatisticsUse statistics = measured ? StatisticsUse.ALWAYS : StatisticsUse.AS_INPUTS;
+    if (!flag(TableProperties.PARQUET_COLUMN_STATS_ENABLED_PREFIX + name, true)) {
+      statistics = StatisticsUse.NEVER;
     }
     return new ColumnOptions(
         dictionary ? ColumnOptions.DictionaryUse.WHERE_IT_PAYS : ColumnOptions.DictionaryUse.NEVER,
         bloomFilter,
-        measured && flag(TableProperties.PARQUET_COLUMN_STATS_ENABLED_PREFIX + name, true),
+        false,
+        statistics,
         true);
   }
 
