@@ -15,6 +15,12 @@
       <groupId>dev.dovetail</groupId>
       <artifactId>dovetail-format-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.github.davidmoten</groupId>
+      <artifactId>hilbert-curve</artifactId>
+      <version>0.2.3</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -14,8 +14,10 @@ import java.util.stream.IntStream;
  * @param inOrder by its position in the order
  */
 record Placement(int[] ofRow, int[] inOrder) {
-  private static final int LEAST_BLOCK_BITS = 15;
-  private static final int MOST_BLOCKS_BITS = 7;
+  /** No power of two, or all streams would compete for the same few cache sets. */
+  private static final int LEAST_BLOCK = 30_011;
+
+  private static final int MOST_BLOCKS = 128;
 
   /** Whether the columns of that many rows outgrow the cache. */
   static boolean pays(int rows) {
@@ -24,16 +26,14 @@ record Placement(int[] ofRow, int[] inOrder) {
 
   static Placement of(int[] order, Parallelism parallelism) {
     int rows = order.length;
-    int shift =
-        Math.max(
-            LEAST_BLOCK_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(rows) - MOST_BLOCKS_BITS);
+    int blockRows = Math.max(LEAST_BLOCK, rows / MOST_BLOCKS + 17);
     int[] ofRow = inverse(order, parallelism);
     int[] positionOfPlace = new int[rows];
     int[] nextInBlock =
-        IntStream.rangeClosed(0, rows >>> shift).map(block -> block << shift).toArray();
+        IntStream.rangeClosed(0, rows / blockRows).map(block -> block * blockRows).toArray();
     for (int row = 0; row < rows; row++) {
       int position = ofRow[row];
-      int place = nextInBlock[position >>> shift]++;
+      int place = nextInBlock[position / blockRows]++;
       positionOfPlace[place] = position;
       ofRow[row] = place;
     }

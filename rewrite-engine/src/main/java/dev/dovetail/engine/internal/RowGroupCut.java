@@ -42,7 +42,8 @@ record RowGroupCut(
 
   /** Merged rows are in no known order. */
   List<RowGroup.SortingColumn> sortingColumns() {
-    RowSlice first = slices.get(0);
-    return slices.size() == 1 ? first.input().sortingColumns(first.group().metadata()) : List.of();
+    return slices.size() == 1
+        ? slices.get(0).input().sortingColumns(slices.get(0).group().metadata())
+        : List.of();
   }
 }

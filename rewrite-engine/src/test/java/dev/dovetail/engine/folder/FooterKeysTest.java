@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.dovetail.engine.CompactionResult;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -311,6 +312,22 @@ class FooterKeysTest extends Fixture {
     compact();
 
     assertThat(key("pandas").at("/index_columns/0")).isEqualTo(tree(range("'row'", 10, 12)));
+  }
+
+  @Test
+  void leavesOutWhatASortMakesFalse() throws IOException {
+    for (int id = 1; id <= 2; id++) {
+      Map<String, String> keys = new HashMap<>(pandas(range("'row'", 9 + id, 10 + id), "int32"));
+      keys.putAll(Map.of("app.sorted_by", "id", "resort", "Davos"));
+      keyed(id, keys);
+    }
+
+    CompactionResult result = run(job().sortOrder("id desc"));
+
+    assertThat(idsByFile()).containsExactly("21");
+    assertThat(key("pandas").at("/index_columns/0")).isEqualTo(tree(range("null", 0, 2)));
+    assertThat(keys(onlyOutput())).containsKey("resort").doesNotContainKey("app.sorted_by");
+    assertThat(result.warnings()).singleElement().asString().contains("app.sorted_by");
   }
 
   @Test
