@@ -137,6 +137,29 @@ class ImportedFilesTest {
         .containsOnly(value);
   }
 
+  @Test
+  void aPartitionValueComesFromTheFilesOwnSpecAfterTheTableDroppedIt() throws IOException {
+    Types.StructType place =
+        Types.StructType.of(
+            optional(3, "zone", Types.IntegerType.get()),
+            optional(4, "n", Types.IntegerType.get()));
+    Schema schema =
+        new Schema(optional(1, "id", Types.LongType.get()), optional(2, "place", place));
+    Table table =
+        table(folder, schema)
+            .withPartitionSpec(PartitionSpec.builderFor(schema).identity("place.zone").build())
+            .create();
+    ImportedFiles.append(
+        withNameMapping(table),
+        "place.zone=7",
+        "message m { optional int64 id; optional group place { optional int32 n; } }",
+        row -> row.append("id", 1L).addGroup("place").append("n", 2));
+    table.updateSpec().removeField("place.zone").commit();
+    table.updateSchema().updateColumn("place.zone", Types.LongType.get()).commit();
+
+    assertBecomes(table, "[1, [7, 2]]");
+  }
+
   @ParameterizedTest
   @CsvSource({"timestamp,1970-01-02T00:00:00.000001", "timestamptz,1970-01-02T00:00:00.000001Z"})
   void int96BecomesMicroseconds(String type, String value) throws IOException {

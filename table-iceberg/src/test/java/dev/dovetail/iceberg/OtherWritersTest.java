@@ -15,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
@@ -62,6 +63,43 @@ class OtherWritersTest {
         .hasSize(6)
         .filteredOn("[-7, 1970-01-01T00:00:01, x, [9]]"::equals)
         .hasSize(5);
+  }
+
+  @Test
+  void optionalFieldsOfRequiredColumnsAndBareBytesAreMerged() throws IOException {
+    Types.StringType text = Types.StringType.get();
+    Table table =
+        table(
+                folder,
+                new Schema(
+                    Types.NestedField.required(1, "Name", text),
+                    optional(2, "id", Types.UUIDType.get()),
+                    optional(3, "raw", Types.BinaryType.get()),
+                    optional(4, "m", Types.MapType.ofRequired(5, 6, text, Types.DateType.get()))))
+            .create();
+    ImportedFiles.append(
+        table,
+        """
+        message schema {
+          optional binary name = 1;
+          optional fixed_len_byte_array(16) id = 2;
+          optional binary raw (UTF8) = 3;
+          optional group m (MAP) = 4 {
+            repeated group map (MAP_KEY_VALUE) { optional binary key = 5; optional int32 value (DATE) = 6; }
+          }
+        }
+        """,
+        row -> {
+          row.append("name", "x").append("raw", "A");
+          row.append("id", Binary.fromConstantByteArray(new byte[16]));
+          row.addGroup("m").addGroup("map").append("key", "k").append("value", 1);
+        });
+
+    assertThat(compact(table).skipped()).isEmpty();
+
+    assertThat(rows(table))
+        .hasSize(5)
+        .containsOnly("[x, " + new UUID(0, 0) + ", [65], {k=1970-01-02}]");
   }
 
   @Test

@@ -16,6 +16,7 @@ import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.data.GenericFileWriterFactory;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.DataWriter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,6 +38,21 @@ class RowLineageTest {
     assertKeepsLineage(table);
 
     assertThat(lineage(table)).hasSize(40).contains("[1, 1, 1]", "[45, 45, 5]");
+  }
+
+  @Test
+  void lineageFollowsRowsThatAreSortedIntoNewPartitions() throws IOException {
+    Table table = smallFiles(table(folder, SIMPLE).withProperty("format-version", "3"));
+    append(table, List.of(write(table, FileFormat.ORC, simpleRows(table, 50, 10))));
+    DeleteFiles.commit(table, DeleteFiles.vectors(table, files(table), 2));
+    table.updateSpec().addField(Expressions.bucket("id", 3)).commit();
+    List<String> before = lineage(table);
+
+    TableCompaction.builder(table).sortOrder("name desc").verify(true).build().plan().execute();
+
+    assertThat(files(table)).hasSize(3);
+    assertThat(lineage(table)).isEqualTo(before);
+    assertThat(SnapshotComparison.builder(table).plan().execute().difference()).isNull();
   }
 
   @Test

@@ -131,7 +131,7 @@ final class RowsDigest {
     return switch (value.type()) {
       case INT8, INT16, INT32, INT64 -> hash(((Number) primitive).longValue());
       case DECIMAL4, DECIMAL8, DECIMAL16 -> hash(primitive);
-      default -> ofLongs(value.type().ordinal(), hash(primitive));
+      default -> ofLongs(hash(value.type().name()), hash(primitive));
     };
   }
 

@@ -52,7 +52,7 @@ final class SchemaMatcher {
       if (child.field.logicalType() != Simple.NULL
           && byId.put(child.field.id(), child) != null
           && child.field.id() != null) {
-        return fields.isEmpty();
+        return false;
       }
     }
     Place absent = new Place(depth, depth == 0 ? null : leastRepeatedLeaf(stored));
