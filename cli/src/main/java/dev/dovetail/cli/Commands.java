@@ -11,6 +11,14 @@ enum Commands {
   COMPACT("Merge small Parquet files into large ones, in folders or an Iceberg table"),
   INSPECT("Show where the bytes are and what is wrong with the layout"),
   VERIFY("Check that two sets of files hold the same rows"),
+  COLUMN_USAGE("Show each column's bytes beside how often queries read it"),
+  ADVISE("Suggest what to expire, sort on or index, with the evidence"),
+  EXPIRE_COLUMNS("Set columns to null in old rows, without decoding the others"),
+  RECOMPRESS("Recompress a table's old files with a stronger codec"),
+  EXPIRE_SNAPSHOTS("Remove old snapshots and the files that only they need"),
+  REMOVE_ORPHAN_FILES("Delete the files in a table's location that nothing refers to"),
+  POLICY("Show, set or unset a table's policies"),
+  MAINTAIN("Compact tables and apply their policies, within a budget"),
   GENERATE("Write TPC-DS store_sales as a folder or a table"),
   DEMO("Generate a table of small files, compact it and check the result");
 
@@ -25,6 +33,14 @@ enum Commands {
       case COMPACT -> new CompactCommand();
       case INSPECT -> new InspectCommand();
       case VERIFY -> new VerifyCommand();
+      case COLUMN_USAGE -> new ColumnUsageCommand();
+      case ADVISE -> new AdviseCommand();
+      case EXPIRE_COLUMNS -> new ExpireColumnsCommand();
+      case RECOMPRESS -> new RecompressCommand();
+      case EXPIRE_SNAPSHOTS -> new ExpireSnapshotsCommand();
+      case REMOVE_ORPHAN_FILES -> new RemoveOrphanFilesCommand();
+      case POLICY -> new PolicyCommand();
+      case MAINTAIN -> new MaintainCommand();
       case GENERATE -> new GenerateCommand();
       case DEMO -> new DemoCommand();
     };

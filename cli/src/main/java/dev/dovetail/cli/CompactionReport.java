@@ -22,7 +22,12 @@ record CompactionReport(CompactionResult result, boolean dryRun, boolean verifie
       printTotals(console);
       printTiers(console, verbose);
     }
-    SkippedFiles.print(console, "Not rewritten", result.skipped(), verbose);
+    printRest(console, "Not rewritten", verbose);
+  }
+
+  /** What was skipped, what failed and what was committed. */
+  void printRest(Console console, String skippedHeading, boolean verbose) {
+    SkippedFiles.print(console, skippedHeading, result.skipped(), verbose);
     if (!result.failures().isEmpty()) {
       console.heading("Failed: " + Text.count(result.failedFiles(), "file"));
       console.list(
@@ -133,11 +138,7 @@ record CompactionReport(CompactionResult result, boolean dryRun, boolean verifie
       json.writeNumberField(tier.getKey(), tier.getValue());
     }
     json.writeEndObject();
-    json.writeArrayFieldStart("snapshot_ids");
-    for (long id : result.snapshotIds()) {
-      json.writeNumber(id);
-    }
-    json.writeEndArray();
+    Console.jsonNumbers(json, "snapshot_ids", result.snapshotIds());
     SkippedFiles.write(json, result.skipped());
     Console.jsonArray(
         json,

@@ -76,6 +76,11 @@ final class Console {
     json.writeEndArray();
   }
 
+  static void jsonNumbers(JsonGenerator json, String name, List<Long> values) throws IOException {
+    json.writeFieldName(name);
+    json.writeArray(values.stream().mapToLong(Long::longValue).toArray(), 0, values.size());
+  }
+
   static void jsonStrings(JsonGenerator json, String name, List<String> values) throws IOException {
     json.writeFieldName(name);
     json.writeArray(values.toArray(String[]::new), 0, values.size());

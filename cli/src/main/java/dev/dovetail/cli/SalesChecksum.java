@@ -1,5 +1,6 @@
 package dev.dovetail.cli;
 
+import dev.dovetail.iceberg.internal.OwnScans;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HexFormat;
@@ -17,7 +18,10 @@ record SalesChecksum(long rows, long sum) {
     long rows = 0;
     long sum = 0;
     try (CloseableIterable<Record> records =
-        IcebergGenerics.read(table).useSnapshot(snapshotId).reuseContainers().build()) {
+        IcebergGenerics.read(OwnScans.table(table))
+            .useSnapshot(snapshotId)
+            .reuseContainers()
+            .build()) {
       for (Record record : records) {
         rows++;
         sum += hash(record);

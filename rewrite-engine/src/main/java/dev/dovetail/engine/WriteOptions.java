@@ -41,6 +41,19 @@ public record WriteOptions(
     extraEncodings = Set.copyOf(extraEncodings);
   }
 
+  public WriteOptions withCompression(Compression value) {
+    return new WriteOptions(
+        targetFileSize,
+        rowGroupSize,
+        copyRowGroupsOver,
+        value,
+        writerVersion,
+        pageLimits,
+        forbiddenEncodings,
+        smallestEncoding,
+        extraEncodings);
+  }
+
   public WriteOptions withTargetFileSize(long bytes) {
     return new WriteOptions(
         bytes,

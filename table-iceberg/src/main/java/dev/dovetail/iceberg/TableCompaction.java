@@ -17,6 +17,7 @@ import dev.dovetail.iceberg.internal.RewriteRun;
 import dev.dovetail.iceberg.internal.RewriteSpec;
 import dev.dovetail.iceberg.internal.SortRequest;
 import dev.dovetail.iceberg.internal.TableState;
+import dev.dovetail.iceberg.internal.WritableTables;
 import dev.dovetail.iceberg.internal.WriteProperties;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -31,12 +32,9 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.iceberg.BaseMetadataTable;
-import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SortOrder;
-import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.actions.RewriteFileGroup;
 import org.apache.iceberg.exceptions.NotFoundException;
@@ -95,12 +93,7 @@ public final class TableCompaction {
   }
 
   public static Builder builder(Table table) {
-    if (!(table instanceof HasTableOperations stored)
-        || table instanceof BaseMetadataTable
-        || stored.operations() instanceof StaticTableOperations) {
-      throw new IllegalArgumentException(
-          table.name() + " is a read-only view of a table's metadata; name the table itself");
-    }
+    WritableTables.operations(table);
     return new Builder(table);
   }
 
@@ -114,7 +107,7 @@ public final class TableCompaction {
   }
 
   /** The files that one snapshot offers for rewriting. Execute it at most once. */
-  public final class Plan {
+  public final class Plan implements TableRewrite {
     private final RewriteOptions parsed = new RewriteOptions(options);
     private final FilePlan files;
     private final RewriteSpec spec;
@@ -146,7 +139,15 @@ public final class TableCompaction {
               files.goal(),
               UUID.randomUUID().toString(),
               verify,
-              strategy.sorting());
+              strategy.sorting(),
+              null,
+              !namesCodec());
+    }
+
+    private boolean namesCodec() {
+      WriteOptions.Builder asked = WriteOptions.builder();
+      overrides.accept(asked);
+      return asked.build().compression() != null;
     }
 
     private Expression filter(Schema schema) {
@@ -162,7 +163,7 @@ public final class TableCompaction {
           .map(sorting -> sorting.order().byNames(spec.schema()));
     }
 
-    /** The groups, in the order in which they start. */
+    @Override
     public List<RewriteFileGroup> groups() {
       return Collections.unmodifiableList(files.groups());
     }
@@ -172,11 +173,8 @@ public final class TableCompaction {
       return Collections.unmodifiableList(files.skipped());
     }
 
-    public long inputBytes() {
-      return files.groups().stream().mapToLong(RewriteFileGroup::inputFilesSizeInBytes).sum();
-    }
-
     /** What {@link #execute} would do, going by the files' footers. Nothing is written. */
+    @Override
     public CompactionResult estimate() throws IOException {
       return warned(newRun().estimate());
     }
@@ -191,15 +189,12 @@ public final class TableCompaction {
       return files.explain(estimate.skipped());
     }
 
-    public CompactionResult execute() throws IOException {
-      return execute(ProgressListener.NONE);
-    }
-
     /**
      * Rewrites every group and commits those that improved. If none did, there is no snapshot.
      *
      * @throws IllegalStateException if this plan was executed before, with whatever outcome
      */
+    @Override
     public CompactionResult execute(ProgressListener progress) throws IOException {
       // A second run would take the first one's snapshots for its own.
       if (executed.getAndSet(true)) {

@@ -3,6 +3,7 @@ package dev.dovetail.iceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -86,5 +87,14 @@ final class Upkeep {
 
   static List<Long> snapshotIds(Iterable<Snapshot> snapshots) {
     return StreamSupport.stream(snapshots.spliterator(), false).map(Snapshot::snapshotId).toList();
+  }
+
+  /** The bytes of a column in the live file whose least id this is. */
+  static long columnSize(Table table, long leastId, int fieldId) {
+    try {
+      return Meddling.fileFrom(table, leastId).columnSizes().get(fieldId);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

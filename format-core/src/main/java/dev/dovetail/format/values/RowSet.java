@@ -1,6 +1,7 @@
 package dev.dovetail.format.values;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** An unchanging set of row positions, at one bit for each row up to the last member. */
@@ -19,6 +20,10 @@ public final class RowSet {
       length--;
     }
     this.words = Arrays.copyOf(words, length);
+  }
+
+  public static RowSet of(BitSet rows) {
+    return new RowSet(rows.toLongArray());
   }
 
   public static Builder builder() {

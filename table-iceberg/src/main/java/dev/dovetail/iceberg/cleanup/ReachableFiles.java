@@ -1,5 +1,6 @@
 package dev.dovetail.iceberg.cleanup;
 
+import dev.dovetail.iceberg.internal.Manifests;
 import dev.dovetail.iceberg.internal.Requests;
 import java.io.IOException;
 import java.util.Collection;
@@ -18,7 +19,6 @@ import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.PartitionStatisticsFile;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.StatisticsFile;
 import org.apache.iceberg.TableMetadata;
@@ -98,8 +98,7 @@ final class ReachableFiles {
     put(new TableFile(list, TableFile.Kind.MANIFEST_LIST, TableFile.UNKNOWN_SIZE));
     List<ManifestFile> manifests;
     try {
-      // A snapshot keeps its list once read, and thousands of them would fill the heap.
-      manifests = SnapshotParser.fromJson(SnapshotParser.toJson(snapshot)).allManifests(io);
+      manifests = Manifests.of(snapshot, io);
     } catch (RuntimeException e) {
       throw unreadable("manifest list", list, e);
     }

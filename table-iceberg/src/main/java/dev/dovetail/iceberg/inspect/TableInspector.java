@@ -1,6 +1,7 @@
 package dev.dovetail.iceberg.inspect;
 
 import dev.dovetail.engine.WriteOptions;
+import dev.dovetail.iceberg.internal.OwnScans;
 import dev.dovetail.iceberg.internal.Requests;
 import dev.dovetail.iceberg.internal.WriteProperties;
 import java.io.IOException;
@@ -71,7 +72,8 @@ final class TableInspector {
 
   private List<DataFile> plan() throws IOException {
     List<DataFile> files = new ArrayList<>();
-    try (CloseableIterable<FileScanTask> tasks = scan.planWith(Requests.pool()).planFiles()) {
+    try (CloseableIterable<FileScanTask> tasks =
+        OwnScans.mark(scan).planWith(Requests.pool()).planFiles()) {
       for (FileScanTask task : tasks) {
         files.add(task.file());
         deletes.addAll(task.deletes());

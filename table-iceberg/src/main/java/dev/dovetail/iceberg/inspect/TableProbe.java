@@ -9,6 +9,7 @@ import dev.dovetail.format.UnsupportedParquetException;
 import dev.dovetail.format.read.ParquetFile;
 import dev.dovetail.format.schema.Column;
 import dev.dovetail.iceberg.internal.Filters;
+import dev.dovetail.iceberg.internal.OwnScans;
 import dev.dovetail.iceberg.internal.Requests;
 import dev.dovetail.iceberg.internal.TableFiles;
 import java.io.IOException;
@@ -74,7 +75,8 @@ public final class TableProbe {
 
   private static List<FileScanTask> plan(TableScan scan) throws IOException {
     List<FileScanTask> all = new ArrayList<>();
-    try (CloseableIterable<FileScanTask> tasks = scan.planWith(Requests.pool()).planFiles()) {
+    try (CloseableIterable<FileScanTask> tasks =
+        OwnScans.mark(scan).planWith(Requests.pool()).planFiles()) {
       tasks.forEach(all::add);
     }
     return all;

@@ -119,7 +119,7 @@ public final class FilePlanner {
   private void plan(StructLike partition, List<FileScanTask> files) {
     files.sort(OLDEST_FIRST);
     int earlierGroups = groups.size();
-    for (List<FileScanTask> chosen : selection.groups(files, this::leave)) {
+    for (List<FileScanTask> chosen : choose(files)) {
       for (List<FileScanTask> group : apart(eligible(withinLimit(chosen)))) {
         if (goal.mayBeImproved(group)) {
           int index = groups.size() + 1;
@@ -130,6 +130,15 @@ public final class FilePlanner {
         }
       }
     }
+  }
+
+  private List<List<FileScanTask>> choose(List<FileScanTask> files) {
+    List<List<FileScanTask>> chosen = new ArrayList<>();
+    for (List<FileScanTask> alike :
+        selection.mixesColdFiles() ? List.of(files) : ColdMark.apart(files)) {
+      chosen.addAll(selection.groups(alike, this::leave));
+    }
+    return chosen;
   }
 
   private List<FileScanTask> withinLimit(List<FileScanTask> group) {

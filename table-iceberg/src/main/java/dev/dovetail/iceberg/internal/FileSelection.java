@@ -35,4 +35,9 @@ public interface FileSelection {
   default boolean alwaysGains() {
     return false;
   }
+
+  /** Whether it has to see files that have a {@link ColdMark} together with the others. */
+  default boolean mixesColdFiles() {
+    return false;
+  }
 }

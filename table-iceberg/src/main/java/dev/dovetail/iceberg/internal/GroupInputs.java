@@ -15,6 +15,7 @@ import java.util.Objects;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
+import org.jspecify.annotations.Nullable;
 
 /** A group's data files as the engine reads them: found on the store, less their deleted rows. */
 final class GroupInputs {
@@ -29,12 +30,13 @@ final class GroupInputs {
       TableShape shape,
       List<FileScanTask> tasks,
       DataFileOpener opener,
-      RewriteEngine engine)
+      RewriteEngine engine,
+      @Nullable ColumnNulling nulling)
       throws IOException {
     files = new KeyFiles(table.io(), tasks, opener);
     tasks.forEach(task -> tasksByName.put(files.source(task.file()).name(), task));
     deletes = GroupDeletes.load(table, tasks, files, engine);
-    policy = new TablePolicy(shape, tasksByName, opener, deletes);
+    policy = new TablePolicy(shape, tasksByName, opener, deletes, nulling);
   }
 
   InputPolicy policy() {

@@ -1,5 +1,6 @@
 package dev.dovetail.iceberg.internal;
 
+import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.engine.WrittenFile;
 import dev.dovetail.format.io.TargetFile;
 import dev.dovetail.format.meta.RowGroup;
@@ -7,11 +8,12 @@ import dev.dovetail.iceberg.internal.sort.Sorting;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.OutputFileFactory;
@@ -25,13 +27,25 @@ final class GroupOutputs {
   private final TableShape shape;
   private final OutputFileFactory names;
   private final @Nullable Sorting sorting;
+  private final FileStyle style;
   private final Map<String, Place> places = new ConcurrentHashMap<>();
 
-  GroupOutputs(FileIO io, TableShape shape, OutputFileFactory names, @Nullable Sorting sorting) {
-    this.io = io;
+  GroupOutputs(Table table, TableShape shape, RewriteSpec spec, FileStyle style) {
+    this.io = table.io();
     this.shape = shape;
-    this.names = names;
-    this.sorting = sorting;
+    this.sorting = spec.sorting();
+    this.style = style;
+    // Other groups and rewriters work for the same run, and a task may be retried.
+    this.names =
+        OutputFileFactory.builderFor(table, 0, ThreadLocalRandom.current().nextLong(Long.MAX_VALUE))
+            .format(FileFormat.PARQUET)
+            .operationId(spec.operationId())
+            .suffix(style.suffix())
+            .build();
+  }
+
+  WriteOptions options() {
+    return style.options();
   }
 
   TargetFile newFile(StructLike partition) {
@@ -54,7 +68,7 @@ final class GroupOutputs {
         .withFileSizeInBytes(written.length())
         .withSortOrderId(
             sorting == null || written.order() == null
-                ? SortOrder.unsorted().orderId()
+                ? style.sortOrderId()
                 : sorting.sortOrderId())
         .withMetrics(ManifestMetrics.of(written.footer(), shape.columns()))
         .withSplitOffsets(written.footer().rowGroups().stream().map(RowGroup::offset).toList())

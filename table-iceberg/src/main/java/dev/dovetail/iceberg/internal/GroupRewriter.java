@@ -16,13 +16,11 @@ import dev.dovetail.iceberg.internal.sort.Sorting;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntFunction;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.io.OutputFileFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Takes groups of a table's files through an engine of its own, to their replacements. */
 public final class GroupRewriter implements GroupRunner {
@@ -31,7 +29,7 @@ public final class GroupRewriter implements GroupRunner {
   private final Table table;
   private final RewriteSpec spec;
   private final TableShape shape;
-  private final OutputFileFactory outputNames;
+  private final @Nullable ColumnNulling nulling;
   private final EngineOptions options;
   private final FileConverter converter;
   private final RewriteEngine engine;
@@ -40,13 +38,8 @@ public final class GroupRewriter implements GroupRunner {
     this.table = table;
     this.spec = spec;
     this.shape = new TableShape(table, spec);
-    // Another rewriter may work for the same run, as on a retried task.
-    this.outputNames =
-        OutputFileFactory.builderFor(table, 0, ThreadLocalRandom.current().nextLong(Long.MAX_VALUE))
-            .format(FileFormat.PARQUET)
-            .operationId(spec.operationId())
-            .suffix(spec.fileSuffix())
-            .build();
+    this.nulling =
+        spec.edit() instanceof FileEdit.Expire edit ? new ColumnNulling(shape, edit) : null;
     this.options = options;
     this.converter = new FileConverter(new TableReader(table), spec.options(), options);
     this.engine = RewriteEngine.start(options);
@@ -55,7 +48,7 @@ public final class GroupRewriter implements GroupRunner {
   /** What {@link #rewrite} would do, going by the files' footers and deletes. */
   public CompactionResult estimate(List<FileScanTask> files) throws IOException {
     try (DataFileOpener opener = new DataFileOpener(table, shape, converter, options, true)) {
-      return estimate(files, new GroupInputs(table, shape, files, opener, engine));
+      return estimate(files, new GroupInputs(table, shape, files, opener, engine, nulling));
     }
   }
 
@@ -64,7 +57,7 @@ public final class GroupRewriter implements GroupRunner {
     List<CompactionResult> results = new ArrayList<>();
     List<SourceFile> rewritten = new ArrayList<>();
     List<Long> sizes = new ArrayList<>();
-    for (FileGroup part : parts(files, inputs, newOutputs())) {
+    for (FileGroup part : parts(files, inputs, newOutputs(files))) {
       GroupEstimate estimate = inputs.complete(engine.estimate(part), spec.options());
       results.add(CompactionResult.of(estimate));
       rewritten.addAll(estimate.rewritten());
@@ -86,13 +79,14 @@ public final class GroupRewriter implements GroupRunner {
   public GroupOutcome rewrite(List<FileScanTask> files, ProgressListener progress)
       throws IOException {
     try (DataFileOpener opener = new DataFileOpener(table, shape, converter, options, false)) {
-      return rewrite(files, new GroupInputs(table, shape, files, opener, engine), progress);
+      return rewrite(
+          files, new GroupInputs(table, shape, files, opener, engine, nulling), progress);
     }
   }
 
   private GroupOutcome rewrite(
       List<FileScanTask> files, GroupInputs inputs, ProgressListener progress) throws IOException {
-    GroupOutputs outputs = newOutputs();
+    GroupOutputs outputs = newOutputs(files);
     List<GroupResult> results =
         engine.rewriteAll(parts(files, inputs, outputs), progress, (part, result) -> result);
     List<WrittenFile> written =
@@ -110,8 +104,8 @@ public final class GroupRewriter implements GroupRunner {
     engine.close();
   }
 
-  private GroupOutputs newOutputs() {
-    return new GroupOutputs(table.io(), shape, outputNames, spec.sorting());
+  private GroupOutputs newOutputs(List<FileScanTask> files) {
+    return new GroupOutputs(table, shape, spec, FileStyle.of(table, spec, files));
   }
 
   /** One for each partition of the output spec or, where only the rows tell, one that is split. */
@@ -120,14 +114,15 @@ public final class GroupRewriter implements GroupRunner {
     Sorting sorting = spec.sorting();
     List<FileGroup> parts = new ArrayList<>();
     for (ImpliedPartitions.Part part : ImpliedPartitions.of(files, shape.spec())) {
-      FileGroup group = fileGroup(part.tasks(), inputs, n -> outputs.newFile(part.partition()));
+      FileGroup group =
+          fileGroup(part.tasks(), inputs, outputs, n -> outputs.newFile(part.partition()));
       parts.add(sorting == null ? group : group.withReordering(sorting.reordering()));
     }
     if (parts.isEmpty()) {
       RowPartitions partitions = new RowPartitions(shape);
       Reordering.BucketFiles targets = (bucket, n) -> outputs.newFile(partitions.partition(bucket));
       parts.add(
-          fileGroup(files, inputs, n -> targets.get(0, n))
+          fileGroup(files, inputs, outputs, n -> targets.get(0, n))
               .withReordering(
                   sorting == null
                       ? Reordering.into(partitions, targets)
@@ -138,9 +133,12 @@ public final class GroupRewriter implements GroupRunner {
     return parts;
   }
 
-  private FileGroup fileGroup(
-      List<FileScanTask> files, GroupInputs inputs, IntFunction<TargetFile> targets) {
-    return new FileGroup(inputs.sources(files), spec.options(), inputs.policy(), targets);
+  private static FileGroup fileGroup(
+      List<FileScanTask> files,
+      GroupInputs inputs,
+      GroupOutputs outputs,
+      IntFunction<TargetFile> targets) {
+    return new FileGroup(inputs.sources(files), outputs.options(), inputs.policy(), targets);
   }
 
   /** Checks what the engine wrote, and removes it again if it is no better than the inputs. */

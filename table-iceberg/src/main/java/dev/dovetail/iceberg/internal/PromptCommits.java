@@ -6,6 +6,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.TimeUnit;
+import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.util.ThreadPools;
 
@@ -23,14 +24,13 @@ final class PromptCommits extends AbstractExecutorService {
    * The table, with rewrites that use this pool. The commit manager has no other way to set one.
    */
   static Table of(Table table) {
-    return TableOverride.of(
-        table,
-        "newRewrite",
-        () ->
-            table
-                .newRewrite()
-                .scanManifestsWith(POOL)
-                .writeManifestsWith(POOL, ThreadPools.WORKER_THREAD_POOL_SIZE));
+    return TableOverride.of(table, "newRewrite", () -> on(table.newRewrite()));
+  }
+
+  static <U extends SnapshotUpdate<?>> U on(U update) {
+    update.scanManifestsWith(POOL);
+    update.writeManifestsWith(POOL, ThreadPools.WORKER_THREAD_POOL_SIZE);
+    return update;
   }
 
   @Override

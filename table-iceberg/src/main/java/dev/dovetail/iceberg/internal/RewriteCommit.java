@@ -8,22 +8,31 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.iceberg.DataFile;
+import java.util.Set;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.RewriteFiles;
+import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.actions.RemoveDanglingDeleteFilesAction;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.util.DataFileSet;
+import org.apache.iceberg.util.DeleteFileSet;
+import org.jspecify.annotations.Nullable;
 
 /** The commits of a rewrite, each checked against the very snapshot that it follows. */
 final class RewriteCommit {
   private final Table table;
   private final TableState start;
   private final boolean useStartingSequenceNumber;
+  private final Set<Integer> expiredFields;
   private final TrackedCommits commits;
   private final Conflicts conflicts;
 
-  RewriteCommit(FilePlan plan, RewriteOptions options, TrackedCommits commits) {
+  RewriteCommit(
+      FilePlan plan, RewriteOptions options, @Nullable FileEdit edit, TrackedCommits commits) {
+    this.expiredFields = edit instanceof FileEdit.Expire expire ? expire.fieldIds() : Set.of();
     this.table = plan.start().table();
     this.start = plan.start();
     this.useStartingSequenceNumber = options.useStartingSequenceNumber();
@@ -79,35 +88,57 @@ final class RewriteCommit {
   /** Swaps the files of groups that have no conflict in the checked state. */
   CompactionResult apply(List<Replacement> groups, TableState checked)
       throws CommitRejectedException, CommitUnknownException {
-    RewriteFiles rewrite =
-        PromptCommits.of(table)
-            .newRewrite()
-            .toBranch(start.branch())
-            .validateFromSnapshot(Objects.requireNonNull(checked.head()).snapshotId())
-            .validateWith(ancestry -> requireNoConflict(groups));
-    if (useStartingSequenceNumber) {
-      rewrite.dataSequenceNumber(sequenceNumber(groups));
-    }
+    long checkedId = Objects.requireNonNull(checked.head()).snapshotId();
+    SnapshotUpdate<?> update =
+        expiredFields.isEmpty() ? replace(groups, checkedId) : overwrite(groups, checkedId);
+    update.toBranch(start.branch());
+    update.validateWith(ancestry -> requireNoConflict(groups));
     List<String> newFiles = new ArrayList<>();
     List<CompactionResult> results = new ArrayList<>();
     for (Replacement group : groups) {
-      group.inputs().forEach(task -> rewrite.deleteFile(task.file()));
-      group.deletionVectors().forEach(rewrite::deleteFile);
-      for (DataFile output : group.outputs()) {
-        rewrite.addFile(output);
-        newFiles.add(output.location());
-      }
+      group.outputs().forEach(output -> newFiles.add(output.location()));
       results.add(group.result().withRemovedDeleteFiles(group.deletionVectors().size()));
     }
-    return CompactionResult.sum(results).withSnapshotIds(commits.commit(rewrite, newFiles));
+    return CompactionResult.sum(results).withSnapshotIds(commits.commit(update, newFiles));
+  }
+
+  private RewriteFiles replace(List<Replacement> groups, long checkedId) {
+    RewriteFiles rewrite = PromptCommits.of(table).newRewrite().validateFromSnapshot(checkedId);
+    if (useStartingSequenceNumber) {
+      rewrite.dataSequenceNumber(sequenceNumber(groups));
+    }
+    for (Replacement group : groups) {
+      group.inputs().forEach(task -> rewrite.deleteFile(task.file()));
+      group.deletionVectors().forEach(rewrite::deleteFile);
+      group.outputs().forEach(rewrite::addFile);
+    }
+    return rewrite;
+  }
+
+  /** Incremental readers pass over a replace, so one must not change any value. */
+  private OverwriteFiles overwrite(List<Replacement> groups, long checkedId) {
+    SequencedOverwrite overwrite = PromptCommits.on(new SequencedOverwrite(table, checkedId));
+    if (useStartingSequenceNumber) {
+      overwrite.dataSequenceNumber(sequenceNumber(groups));
+    }
+    for (Replacement group : groups) {
+      overwrite.deleteFiles(
+          DataFileSet.of(group.inputs().stream().map(FileScanTask::file).toList()),
+          DeleteFileSet.of(group.deletionVectors()));
+      group.outputs().forEach(overwrite::addFile);
+    }
+    return overwrite;
   }
 
   /** Iceberg calls this before each of its attempts, having just refreshed the table. */
   private boolean requireNoConflict(List<Replacement> groups) {
     Collection<String> reasons;
     try {
-      reasons =
-          conflicts.among(groups, requireUsable(TableState.of(table, start.branch()))).values();
+      TableState now = requireUsable(TableState.of(table, start.branch()));
+      if (!expiredFields.isEmpty()) {
+        new ProtectedColumns(now).refuse(expiredFields);
+      }
+      reasons = conflicts.among(groups, now).values();
     } catch (IOException | RuntimeException e) {
       throw new ValidationException(e, "%s", TrackedCommits.firstLine(e));
     }

@@ -136,6 +136,11 @@ public record RewriteOptions(Map<String, String> values) {
     }
   }
 
+  /** For options that go to many tables, each with a strategy of its own. */
+  public void checkForAnyStrategy() {
+    check(SORT_FORMS.keySet());
+  }
+
   private void requirePositive(String key) {
     if (number(key, 1) < 1) {
       throw new IllegalArgumentException(

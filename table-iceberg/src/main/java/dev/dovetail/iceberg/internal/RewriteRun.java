@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One execution of a plan: it has the groups written, commits them, and keeps the account. */
 public final class RewriteRun {
+  /** Why a file was skipped whose rows may now be in another. */
+  public static final String REMOVED = "another writer removed it";
+
   /** How often a group is written before other writers are left to have their way. */
   private static final int MOST_WRITES = 4;
 
@@ -52,7 +55,10 @@ public final class RewriteRun {
     this.table = plan.start().table();
     this.commit =
         new RewriteCommit(
-            plan, options, new TrackedCommits(table, spec.operationId(), snapshotProperties));
+            plan,
+            options,
+            spec.edit(),
+            new TrackedCommits(table, spec.operationId(), snapshotProperties));
     account.add(CompactionResult.skipping(plan.skipped()));
   }
 
@@ -84,7 +90,9 @@ public final class RewriteRun {
     try {
       if (start != null && !plan.groups().isEmpty()) {
         GroupRunner runner = runners.open(table, spec, plan.groups());
-        try (GroupWriter writer = new GroupWriter(table.io(), runner, atOnce(runner))) {
+        RunMarker marker = RunMarker.rewriting(table, start.snapshotId());
+        try (marker;
+            GroupWriter writer = new GroupWriter(table.io(), runner, atOnce(runner))) {
           rewrite(start, writer, progress);
         }
       }
@@ -256,8 +264,7 @@ public final class RewriteRun {
       Optional<String> obstacle =
           entries.size() == 1
               ? eligibility.obstacle(entries.get(0))
-              : Optional.of(
-                  entries.isEmpty() ? "another writer removed it" : FilePlanner.LISTED_TWICE);
+              : Optional.of(entries.isEmpty() ? REMOVED : FilePlanner.LISTED_TWICE);
       obstacle.ifPresentOrElse(reason -> skip(input, reason), () -> files.add(entries.get(0)));
     }
     return files;

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schema the schema of the new files
  * @param operationId names the run in its snapshots and in its files' names
+ * @param edit if there is one, each group is one file
+ * @param keepsColdCodec whether files with a {@link ColdMark} keep it, whatever the options' codec
  */
 public record RewriteSpec(
     Schema schema,
@@ -20,19 +22,10 @@ public record RewriteSpec(
     SizeGoal goal,
     String operationId,
     boolean verify,
-    @Nullable Sorting sorting)
+    @Nullable Sorting sorting,
+    @Nullable FileEdit edit,
+    boolean keepsColdCodec)
     implements Serializable {
-  /** For a run that keeps the order of the rows. */
-  public RewriteSpec(
-      Schema schema,
-      int outputSpecId,
-      WriteOptions options,
-      SizeGoal goal,
-      String operationId,
-      boolean verify) {
-    this(schema, outputSpecId, options, goal, operationId, verify, null);
-  }
-
   /** What ends the names of new files, if anything does. */
   public @Nullable String fileSuffix() {
     return sorting == null
@@ -48,6 +41,8 @@ public record RewriteSpec(
         goal,
         operationId,
         verify,
-        sorting);
+        sorting,
+        edit,
+        keepsColdCodec);
   }
 }

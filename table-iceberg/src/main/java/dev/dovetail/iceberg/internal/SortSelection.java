@@ -146,4 +146,9 @@ public final class SortSelection implements FileSelection {
   public boolean alwaysGains() {
     return byOverlap;
   }
+
+  @Override
+  public boolean mixesColdFiles() {
+    return true;
+  }
 }

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
+import org.jspecify.annotations.Nullable;
 
 /** Admits a table's data files, with the values that Iceberg's readers would give their columns. */
 final class TablePolicy implements InputPolicy {
@@ -21,13 +22,16 @@ final class TablePolicy implements InputPolicy {
   private final Map<String, FileScanTask> tasks;
   private final DataFileOpener opener;
   private final GroupDeletes deletes;
+  private final @Nullable ColumnNulling nulling;
 
   /** The tasks are keyed by the names of the group's source files. */
   TablePolicy(
       TableShape shape,
       Map<String, FileScanTask> tasks,
       DataFileOpener opener,
-      GroupDeletes deletes) {
+      GroupDeletes deletes,
+      @Nullable ColumnNulling nulling) {
+    this.nulling = nulling;
     this.opener = opener;
     this.deletes = deletes;
     this.shape = shape;
@@ -37,6 +41,11 @@ final class TablePolicy implements InputPolicy {
   @Override
   public ParquetFile open(SourceFile file, Opener parquet) throws IOException {
     return opener.open(file, Objects.requireNonNull(tasks.get(file.name())), parquet);
+  }
+
+  @Override
+  public boolean dropsColumns() {
+    return nulling != null;
   }
 
   @Override
@@ -52,7 +61,11 @@ final class TablePolicy implements InputPolicy {
               + entry.recordCount());
     }
     List<ColumnSource> sources = shape.resolver().sources(file, task);
-    return new Admission.Rewrite(shape, sources, nanFreeColumns(entry, sources), deletes.of(entry));
+    return new Admission.Rewrite(
+        shape,
+        nulling == null ? sources : nulling.apply(file, sources),
+        nanFreeColumns(entry, sources),
+        deletes.of(entry));
   }
 
   /** Parquet footers seldom say, so without the manifest the engine would decode to count. */

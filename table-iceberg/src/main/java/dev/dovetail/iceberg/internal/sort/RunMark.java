@@ -30,7 +30,7 @@ public record RunMark(int order, int run, long sizes) {
     return Integer.toUnsignedLong(List.of(least, most).hashCode());
   }
 
-  static @Nullable RunMark find(String location) {
+  public static @Nullable RunMark find(String location) {
     Matcher name = IN_LOCATION.matcher(location);
     return name.find()
         ? new RunMark(
