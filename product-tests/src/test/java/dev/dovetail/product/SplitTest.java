@@ -14,8 +14,10 @@ import dev.dovetail.engine.RewriteEngine;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.engine.WrittenFile;
 import dev.dovetail.format.decode.HeldColumn;
+import dev.dovetail.format.io.ByteSource;
 import dev.dovetail.format.io.LittleEndian;
 import dev.dovetail.format.io.LocalTargetFile;
+import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.order.KeySample;
 import dev.dovetail.format.order.RowOrder;
 import dev.dovetail.format.schema.Column;
@@ -23,6 +25,7 @@ import dev.dovetail.format.schema.Schema;
 import dev.dovetail.format.values.RowSet;
 import dev.dovetail.format.write.ColumnOptions;
 import dev.dovetail.product.support.CompactionTest;
+import dev.dovetail.product.support.SortedTables;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -159,6 +162,46 @@ class SplitTest extends CompactionTest {
     assertThat(ranges).hasSize(5);
     assertThat(ParquetJavaReader.read(apart).differenceFrom(ParquetJavaReader.read(together)))
         .isEmpty();
+  }
+
+  /** A file on a store where each read is a request. */
+  private record Remote(SourceFile file) implements SourceFile {
+    @Override
+    public String name() {
+      return file.name();
+    }
+
+    @Override
+    public long length() {
+      return file.length();
+    }
+
+    @Override
+    public ByteSource open() throws IOException {
+      return file.open();
+    }
+  }
+
+  @Test
+  void sortsRemoteRowGroupsThatExceedMemory() throws IOException {
+    addRandomRows(45_000);
+    add(Table.flat("required int32 a; required int32 b;", 20_000, (row, column) -> row / 4));
+    RowOrder order = RowOrder.parse("a");
+    List<SourceFile> remote =
+        SameSchema.sources(inputs).stream().<SourceFile>map(Remote::new).toList();
+    FileGroup group =
+        SameSchema.group(remote, WriteOptions.defaults(), ColumnOptions.DEFAULT, outputFolder());
+
+    try (RewriteEngine engine = engine(1 << 20)) {
+      List<Path> outputs =
+          SameSchema.outputs(
+              engine.rewrite(group.withReordering(Reordering.by(order)), ProgressListener.NONE));
+
+      assertThat(
+              ParquetJavaReader.read(outputs)
+                  .differenceFrom(SortedTables.sort(ParquetJavaReader.read(inputs), order)))
+          .isEmpty();
+    }
   }
 
   @Test

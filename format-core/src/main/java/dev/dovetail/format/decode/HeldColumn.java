@@ -76,10 +76,15 @@ public final class HeldColumn {
               }
               values.add(batch, levels.add(batch), levels.placesInUse());
             });
-    values.forgetInput();
     if (levels.rowCount() != end) {
       throw lacksRows(piece);
     }
+  }
+
+  /** Frees the buffers that adding needs, which for many columns would add up. */
+  public void trim() {
+    levels.trim();
+    values.trim();
   }
 
   private static IOException lacksRows(Piece piece) {

@@ -104,6 +104,10 @@ final class HeldLevels {
     return batch.hasNulls() ? markNulls(batch.definitionLevels(), count) : places;
   }
 
+  void trim() {
+    places = valuePlaces = nullPlaces = new int[0];
+  }
+
   private void findPlaces(int count) {
     places = IntArrays.grow(places, count);
     if (placeOfRow != null) {

@@ -17,12 +17,12 @@ final class HeldValues {
   private static final int UNSEEN = -1;
 
   private final Values entries = new Values();
-  private final Values expanded = new Values();
   private final boolean hasIds;
   private final boolean keepsDictionary;
   private int[] entryOfLevel = new int[0];
   private int longest;
 
+  private Values expanded = new Values();
   private @Nullable Dictionary mapped;
   private int[] entryOfId = new int[0];
 
@@ -146,7 +146,9 @@ final class HeldValues {
     entries.addAll(dictionary.entries(), id, id + 1);
   }
 
-  void forgetInput() {
+  void trim() {
+    expanded = new Values();
+    entryOfId = new int[0];
     mapped = null;
   }
 }

@@ -25,6 +25,12 @@ public final class Workspace implements AutoCloseable {
     return reader;
   }
 
+  /** Lets go of what it last worked on, so that an idle thread keeps no input in memory. */
+  public void forgetInput() {
+    reader.forgetInput();
+    usedEntries.forget();
+  }
+
   @Override
   public void close() {
     reader.close();

@@ -30,6 +30,10 @@ record Extent(
     }
   }
 
+  boolean isLocal() {
+    return part.input().file.isLocal();
+  }
+
   byte[] least() {
     return fences.get(0);
   }

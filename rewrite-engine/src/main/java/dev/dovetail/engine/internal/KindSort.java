@@ -79,7 +79,8 @@ final class KindSort {
         output.copy(extents, compression);
       } else if (sorter.fits(Extent.parts(extents))) {
         output.writeAll(sorter.sort(Extent.parts(extents)));
-      } else if (Spill.canMerge(extents)) {
+      } else if (Spill.canMerge(extents)
+          && (!reordering.maySpill() || extents.stream().allMatch(Extent::isLocal))) {
         new RunMerge(extents, sorter).writeTo(output);
       } else {
         spillAndMerge(extents, target, listener);

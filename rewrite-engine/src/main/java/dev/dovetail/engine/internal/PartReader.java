@@ -3,6 +3,7 @@ package dev.dovetail.engine.internal;
 import dev.dovetail.engine.ColumnSource;
 import dev.dovetail.engine.OutputShape;
 import dev.dovetail.format.decode.HeldColumn;
+import dev.dovetail.format.meta.ChunkMetadata;
 import dev.dovetail.format.meta.RowGroup;
 import dev.dovetail.format.read.InputRowGroup;
 import dev.dovetail.format.read.PageReader;
@@ -13,6 +14,7 @@ import dev.dovetail.format.write.Workspace;
 import java.io.IOException;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +43,8 @@ final class PartReader {
     T result();
   }
 
-  private record Open(int index, SortPart part, Input input, InputRowGroup group) {
+  private record Open(
+      int index, SortPart part, Input input, InputRowGroup group, boolean isFetched) {
     void addTo(HeldColumn held, RowSelection rows, PageReader reader) throws IOException {
       ColumnSource source = input.admission.columns().get(held.column().index());
       int read = source.columnRead();
@@ -96,11 +99,21 @@ final class PartReader {
     return held;
   }
 
-  private static HeldColumn add(List<Open> step, HeldColumn column, Workspace work)
-      throws IOException {
+  private HeldColumn add(List<Open> step, HeldColumn column, Workspace work) throws IOException {
     for (Open open : step) {
-      open.addTo(column, open.part.rows(), work.reader());
+      if (open.isFetched || open.input.file.file().isLocal()) {
+        open.addTo(column, open.part.rows(), work.reader());
+      } else {
+        // Too large to be held whole, but one request for a chunk still beats one for each page.
+        Open chunk = fetch(open.index, open.part, List.of(column.column()), true);
+        try {
+          chunk.addTo(column, open.part.rows(), work.reader());
+        } finally {
+          chunk.group.close();
+        }
+      }
     }
+    column.trim();
     return column;
   }
 
@@ -223,10 +236,14 @@ final class PartReader {
       if (resources.options().prefetchIndexes()) {
         group.prefetchIndexes(read, false);
       }
-      if (fetchesPages) {
+      List<ChunkMetadata> chunks = group.metadata().chunks();
+      boolean fits =
+          Arrays.stream(read).mapToLong(column -> chunks.get(column).storedSize()).sum()
+              <= budget.fetch();
+      if (fetchesPages && fits) {
         group.prefetchPages(read);
       }
-      return new Open(index, part, input, group);
+      return new Open(index, part, input, group, fetchesPages && fits);
     }
   }
 }

@@ -61,7 +61,7 @@ public final class Resources implements AutoCloseable {
     try {
       return work.apply(workspace);
     } finally {
-      workspace.reader().forgetInput();
+      workspace.forgetInput();
       if (workspace.reader().hasHugeBuffers()) {
         workspace.close();
       } else {

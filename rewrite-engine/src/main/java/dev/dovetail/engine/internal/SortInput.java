@@ -11,15 +11,13 @@ import org.jspecify.annotations.Nullable;
 /** An input of a sort, which reads it several times. Only some keep their footers in between. */
 final class SortInput {
   final SourceFile file;
-  final boolean isTemporary;
   private final Admission.Rewrite admission;
   private final @Nullable Input kept;
   private WeakReference<Input> inUse;
 
-  SortInput(Input input, OutputShape shape, boolean keep, boolean isTemporary) {
+  SortInput(Input input, OutputShape shape, boolean keep) {
     Admission.Rewrite own = input.admission;
     this.file = input.file.file();
-    this.isTemporary = isTemporary;
     // Equal shapes need not all be held.
     this.admission =
         new Admission.Rewrite(shape, own.columns(), own.nanFreeColumns(), own.deleted());

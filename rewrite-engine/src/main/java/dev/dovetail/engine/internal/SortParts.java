@@ -38,22 +38,21 @@ final class SortParts {
   }
 
   List<SortPart> ofInput(Input input, List<RowSlice> slices) throws IOException {
-    return of(input, slices, false, SortParts::storedPerRow);
+    return of(input, slices, SortParts::storedPerRow);
   }
 
   /** Of a temporary file, whose rows each stand for some bytes of input. */
   List<SortPart> ofSpilled(Input input, List<RowSlice> slices, double inputPerRow)
       throws IOException {
-    return of(input, slices, true, slice -> inputPerRow);
+    return of(input, slices, slice -> inputPerRow);
   }
 
-  private List<SortPart> of(
-      Input input, List<RowSlice> slices, boolean isTemporary, ToDoubleFunction<RowSlice> credit)
+  private List<SortPart> of(Input input, List<RowSlice> slices, ToDoubleFunction<RowSlice> credit)
       throws IOException {
     long footer =
         (long) SortBudget.MEMORY_PER_CHUNK * input.file.footer().schema().columns().size();
     footersKept += footer * slices.size();
-    SortInput source = new SortInput(input, shape, footersKept <= budget.footers(), isTemporary);
+    SortInput source = new SortInput(input, shape, footersKept <= budget.footers());
     List<SortPart> parts = new ArrayList<>();
     for (int i = 0; i < slices.size(); i++) {
       RowSlice slice = slices.get(i);

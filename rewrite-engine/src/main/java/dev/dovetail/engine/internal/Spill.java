@@ -7,6 +7,7 @@ import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.SpillFolder;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.engine.WrittenFile;
+import dev.dovetail.format.Limits;
 import dev.dovetail.format.io.LocalSourceFile;
 import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.io.TargetFile;
@@ -34,8 +35,9 @@ final class Spill implements Closeable {
   private static final Compression QUICK = Compression.of(Codec.LZ4_RAW);
 
   /** A merge reads a few pages of a row group at a time, and its dictionary with each. */
-  private static final PageLimits SMALL_PAGES = new PageLimits(128 << 10, 8192, 64 << 10);
+  private static final int PAGE_BYTES = 128 << 10;
 
+  private static final int PAGE_ROWS = 8192;
   private static final int ROW_GROUPS_PER_BATCH = 16;
 
   private final FileGroup group;
@@ -78,7 +80,7 @@ final class Spill implements Closeable {
     return runs;
   }
 
-  /** Sorted parts stay where they are, unless they are small. */
+  /** Sorted parts stay where they are, unless they are small or each read of them is a request. */
   private List<Extent> sortBatches(List<Extent> extents) throws IOException {
     List<Extent> runs = new ArrayList<>();
     List<SortPart> batch = new ArrayList<>();
@@ -86,7 +88,7 @@ final class Spill implements Closeable {
     double room = capacity;
     for (Extent extent : extents) {
       SortPart part = extent.part();
-      if (extent.isSorted() && part.weight() >= capacity / SortBudget.FAN_IN) {
+      if (extent.isSorted() && extent.isLocal() && part.weight() >= capacity / SortBudget.FAN_IN) {
         flush(batch, runs);
         room = capacity;
         runs.add(extent);
@@ -152,7 +154,12 @@ final class Spill implements Closeable {
         WriteOptions.builder()
             .targetFileSize(Long.MAX_VALUE / 4)
             .rowGroupSize(sorter.budget().batch() / ROW_GROUPS_PER_BATCH)
-            .pageLimits(SMALL_PAGES)
+            .pageLimits(
+                new PageLimits(
+                    PAGE_BYTES,
+                    PAGE_ROWS,
+                    PAGE_BYTES,
+                    (int) Math.min(Limits.PAGE_BYTES, sorter.budget().block())))
             .build();
     Path stem = folder.newPath();
     IntFunction<Path> paths = n -> stem.resolveSibling(n + "-" + stem.getFileName());
