@@ -12,6 +12,7 @@ import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.data.GenericFileWriterFactory;
 import org.apache.iceberg.data.IcebergGenerics;
@@ -53,6 +54,21 @@ class RowLineageTest {
     assertThat(files(table)).hasSize(3);
     assertThat(lineage(table)).isEqualTo(before);
     assertThat(SnapshotComparison.builder(table).plan().execute().difference()).isNull();
+  }
+
+  @Test
+  void positionsAreCountedAcrossRowGroups() throws IOException {
+    Table table =
+        table(folder, SIMPLE)
+            .withProperty("format-version", "3")
+            .withProperty(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, "4000")
+            .create();
+    appendFiles(table, 0, 2, 1000);
+    assertThat(files(table)).allMatch(file -> file.splitOffsets().size() > 2);
+
+    assertKeepsLineage(table);
+
+    assertThat(lineage(table)).contains("[1999, 1999, 1]");
   }
 
   @Test

@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.iceberg.Accessor;
@@ -22,6 +23,7 @@ import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.InternalRecordWrapper;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
@@ -35,6 +37,10 @@ import org.jspecify.annotations.Nullable;
  * It holds no rows, so the sets may be of any size.
  */
 public final class ReadBack {
+  /** Iceberg's reader holds a whole row group. */
+  private static final long MEMORY_PER_READER =
+      TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES_DEFAULT;
+
   /** The live rows on each side, and how they differ if they do. */
   public record Outcome(long rowsBefore, long rowsAfter, @Nullable String difference) {}
 
@@ -43,13 +49,18 @@ public final class ReadBack {
   private final DeletedPositions deletes;
   private final int threads;
 
+  /** Shared by the groups that are checked at once. */
+  private final Semaphore readers;
+
   /** The schema has the lineage columns, at its end, if they are to be compared. */
   public ReadBack(Table table, Schema schema, EngineOptions options) {
 
     this.schema = schema;
     this.reader = new TableReader(table);
     this.deletes = new DeletedPositions(table, reader, options);
-    this.threads = options.threads();
+    this.threads =
+        (int) Math.max(1, Math.min(options.threads(), options.memory() / MEMORY_PER_READER));
+    this.readers = new Semaphore(threads);
   }
 
   /** Checks a group's new files before their commit. */
@@ -80,9 +91,8 @@ public final class ReadBack {
     RowsDigest expected = new RowsDigest(schema);
     RowsDigest actual = new RowsDigest(schema);
     List<Callable<@Nullable Void>> reads = new ArrayList<>();
-    // The new files are the larger ones, and so start first.
-    after.forEach(task -> reads.add(() -> read(task, firstNewRowId, actual, progress)));
-    before.forEach(task -> reads.add(() -> read(task, firstNewRowId, expected, progress)));
+    splits(after).forEach(task -> reads.add(() -> read(task, firstNewRowId, actual, progress)));
+    splits(before).forEach(task -> reads.add(() -> read(task, firstNewRowId, expected, progress)));
     ExecutorService pool = Tasks.newPool("verify", threads);
     try {
       for (Future<@Nullable Void> read : reads.stream().map(pool::submit).toList()) {
@@ -94,10 +104,28 @@ public final class ReadBack {
     return new Outcome(expected.rows(), actual.rows(), expected.differenceTo(actual).orElse(null));
   }
 
+  /**
+   * Row groups are read side by side, which also shows that no split loses or repeats rows. A file
+   * with deletes stays whole, as its rows are counted to find them.
+   */
+  private static List<FileScanTask> splits(List<FileScanTask> tasks) {
+    List<FileScanTask> splits = new ArrayList<>();
+    for (FileScanTask task : tasks) {
+      List<Long> offsets = task.file().splitOffsets();
+      if (task.deletes().isEmpty() && offsets != null && offsets.size() > 1) {
+        task.split(task.length()).forEach(splits::add);
+      } else {
+        splits.add(task);
+      }
+    }
+    return splits;
+  }
+
   private @Nullable Void read(
       FileScanTask task, long firstNewRowId, RowsDigest total, ProgressListener progress)
-      throws IOException {
+      throws IOException, InterruptedException {
     RowsDigest digest = new RowsDigest(schema);
+    readers.acquire();
     try (CloseableIterable<Record> rows = reader.read(task, schema, firstNewRowId)) {
       RowSet deleted = deletes.of(task);
       Predicate<Record> inItsPartition = partitionCheck(task);
@@ -113,9 +141,11 @@ public final class ReadBack {
     } catch (RuntimeException e) {
       throw new IOException(
           task.file().location() + ": Iceberg's reader could not check it: " + e.getMessage(), e);
+    } finally {
+      readers.release();
     }
     total.addAll(digest);
-    progress.advance(task.file().fileSizeInBytes());
+    progress.advance(task.length());
     return null;
   }
 

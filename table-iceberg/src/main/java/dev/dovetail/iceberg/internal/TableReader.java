@@ -56,10 +56,16 @@ final class TableReader {
 
   /** All rows in their order, with the Java types that the schema calls for. */
   CloseableIterable<Record> read(ContentFile<?> file, Schema schema, Map<Integer, ?> constants) {
-    ReadBuilder<Record, Object> builder =
-        FormatModelRegistry.<Record, Object>readBuilder(file.format(), Record.class, locate(file))
-            .project(schema)
-            .idToConstant(constants);
+    return read(builder(file), schema, constants);
+  }
+
+  private ReadBuilder<Record, Object> builder(ContentFile<?> file) {
+    return FormatModelRegistry.readBuilder(file.format(), Record.class, locate(file));
+  }
+
+  private CloseableIterable<Record> read(
+      ReadBuilder<Record, Object> builder, Schema schema, Map<Integer, ?> constants) {
+    builder.project(schema).idToConstant(constants);
     if (mapping != null) {
       builder.withNameMapping(mapping);
     }
@@ -68,7 +74,7 @@ final class TableReader {
   }
 
   /**
-   * All rows of a data file, with their partition values and lineage.
+   * All rows of a data file, or of a split of one, with their partition values and lineage.
    *
    * @param firstNewRowId rows with this id or a later one are given without lineage
    */
@@ -79,7 +85,7 @@ final class TableReader {
     int rowId = schema.columns().indexOf(MetadataColumns.ROW_ID);
     int sequenceNumber = schema.columns().indexOf(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER);
     return CloseableIterable.transform(
-        read(task.file(), schema, constants),
+        read(builder(task.file()).split(task.start(), task.length()), schema, constants),
         row -> {
           if (rowId >= 0 && row.get(rowId) instanceof Long id && id >= firstNewRowId) {
             row.set(rowId, null);
