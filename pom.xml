@@ -32,6 +32,7 @@
     <module>spark</module>
     <module>tpcds-gen</module>
     <module>cli</module>
+    <module>store-tests</module>
     <module>bench/spark-classpath</module>
     <module>bench</module>
   </modules>

@@ -117,17 +117,32 @@
                     <exclude>org/apache/hadoop/yarn/api/**</exclude>
                     <exclude>org/apache/hadoop/yarn/client/**</exclude>
                     <exclude>org/apache/hadoop/yarn/proto/**</exclude>
+                    <exclude>org/apache/hadoop/yarn/security/**</exclude>
                     <exclude>org/apache/hadoop/yarn/server/**</exclude>
                     <exclude>org/apache/hadoop/yarn/webapp/**</exclude>
                     <exclude>org/apache/hadoop/yarn/logaggregation/**</exclude>
                     <exclude>org/apache/hadoop/yarn/util/**</exclude>
                     <exclude>org/apache/hadoop/mapreduce/v2/**</exclude>
                     <exclude>META-INF/services/*.jetty.*</exclude>
+                    <exclude>META-INF/services/org.apache.hadoop.security.SecurityInfo</exclude>
+                    <exclude>META-INF/services/org.apache.hadoop.security.token.*</exclude>
                     <exclude>org/apache/hadoop/shaded/org/apache/curator/**</exclude>
                     <exclude>org/apache/hadoop/shaded/org/apache/commons/math3/**</exclude>
                     <exclude>org/apache/hadoop/shaded/org/eclipse/jetty/**</exclude>
-                    <exclude>org/apache/hadoop/shaded/com/sun/jersey/**</exclude>
+                    <exclude>org/apache/hadoop/shaded/com/google/common/**</exclude>
+                    <exclude>org/apache/hadoop/shaded/com/nimbusds/**</exclude>
+                    <exclude>org/apache/hadoop/shaded/org/apache/avro/**</exclude>
                     <exclude>org/apache/hadoop/shaded/org/jline/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <!-- Only the blocking clients are used. -->
+                  <artifact>software.amazon.awssdk:*</artifact>
+                  <excludes>
+                    <exclude>software/amazon/awssdk/services/*/Default*AsyncClient*</exclude>
+                    <exclude>software/amazon/awssdk/services/*/paginators/*Publisher*</exclude>
+                    <exclude>software/amazon/awssdk/services/glue/GlueAsyncClient*</exclude>
+                    <exclude>software/amazon/awssdk/services/glue/paginators/**</exclude>
                   </excludes>
                 </filter>
                 <filter>

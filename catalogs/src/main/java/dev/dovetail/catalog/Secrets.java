@@ -2,6 +2,7 @@ package dev.dovetail.catalog;
 
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -20,7 +21,8 @@ public final class Secrets {
               + "|.*(secret|password|pwd|token|credential|key|authorization|connection-string).*");
   private static final Pattern HARMLESS_KEY =
       Pattern.compile("(?i).*(enabled|-ms|[._-]ur[il]|provider)|ssl\\.client\\.key");
-  private static final Pattern USER = Pattern.compile("(?<=//)([^/:@]*:.*|[^/?]*)@");
+  private static final Pattern USER =
+      Pattern.compile("((?<=//)(?:[^/:@]*:.*|[^/?]*)|(?<=:thin:).*)@");
   private static final Pattern PARAMETER = Pattern.compile("[?;&]([^=?;&]+)=([^;&]*)");
 
   private Secrets() {}
@@ -29,6 +31,11 @@ public final class Secrets {
   public static List<String> in(Map<String, String> properties) {
     Set<String> secrets = new HashSet<>();
     properties.forEach((key, value) -> collect(key, value, secrets));
+    String password = properties.get("rest.auth.basic.password");
+    if (password != null) {
+      String login = properties.get("rest.auth.basic.username") + ":" + password;
+      secrets.add(Base64.getEncoder().encodeToString(login.getBytes(StandardCharsets.UTF_8)));
+    }
     return secrets.stream()
         .filter(secret -> !secret.isEmpty())
         .flatMap(secret -> Stream.of(secret, URLEncoder.encode(secret, StandardCharsets.UTF_8)))
@@ -55,7 +62,7 @@ public final class Secrets {
     } else if (value.contains("://") || value.startsWith("jdbc:")) {
       Matcher user = USER.matcher(value);
       if (user.find()) {
-        secrets.add(user.group(1).replaceFirst("^[^:]*:", ""));
+        secrets.add(user.group(1).replaceFirst("^[^:/]*[:/]", ""));
       }
       PARAMETER
           .matcher(value)

@@ -24,9 +24,10 @@ public final class StoreFailures {
 
   private StoreFailures() {}
 
-  /** Whether a library of a catalog or store threw it. */
+  /** Whether a library of a catalog or store threw it, or one of its causes. */
   public static boolean isFromStore(Throwable thrown) {
-    return LIBRARIES.stream().anyMatch(thrown.getClass().getName()::startsWith);
+    return causes(thrown).stream()
+        .anyMatch(cause -> LIBRARIES.stream().anyMatch(cause.getClass().getName()::startsWith));
   }
 
   /** The message and the root cause, on one line. */
@@ -34,7 +35,10 @@ public final class StoreFailures {
     List<Throwable> causes = causes(thrown);
     String outer = firstLine(thrown);
     String root = firstLine(causes.get(causes.size() - 1));
-    return outer.contains(root) ? outer : outer + ": " + root;
+    String reason = outer.contains(root) ? outer : outer + ": " + root;
+    return reason.contains("Client cannot authenticate via")
+        ? "HDFS wants a Kerberos ticket; get one with kinit, or name its cache in KRB5CCNAME"
+        : reason;
   }
 
   /** The way out, if the failure came from a class that is not on the class path. */

@@ -1,6 +1,7 @@
 package dev.dovetail.catalog;
 
 import dev.dovetail.iceberg.HadoopSettings;
+import dev.dovetail.iceberg.internal.Requests;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,11 @@ public final class Stores {
     Map<String, String> translated = translate(properties);
     return (DelegateFileIO)
         CatalogUtil.loadFileIO(ResolvingFileIO.class.getName(), translated, hadoop(properties));
+  }
+
+  /** Has Iceberg read many manifests at once, in the whole process. Call it before any scan. */
+  public static void overlapManifestReads() {
+    Requests.widenIcebergsPool();
   }
 
   /** What must be kept out of messages: that of these properties, and that of Hadoop's files. */

@@ -1,6 +1,7 @@
 package dev.dovetail.cli;
 
 import dev.dovetail.catalog.CatalogSettings;
+import dev.dovetail.catalog.Stores;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Optional;
@@ -18,6 +19,7 @@ final class CatalogConnection implements Closeable {
     this.settings = settings;
     this.console = console;
     settings.secrets().forEach(console::hide);
+    Stores.overlapManifestReads();
   }
 
   Catalog catalog() throws IOException {

@@ -53,9 +53,7 @@ record Failure(int status, String message) {
     if (missing.isPresent()) {
       return failed(missing.get());
     }
-    if (StoreFailures.isFromStore(thrown)) {
-      return failed(StoreFailures.reason(thrown));
-    }
+
     if (thrown instanceof UncheckedIOException wrapper && wrapper.getCause() != null) {
       return of(wrapper.getCause(), command);
     }
@@ -70,6 +68,9 @@ record Failure(int status, String message) {
     }
     if (thrown instanceof IOException && text(thrown).endsWith("No space left on device")) {
       return failed(text(thrown) + "; make room for the output, or put it on another disk");
+    }
+    if (StoreFailures.isFromStore(thrown)) {
+      return failed(StoreFailures.reason(thrown));
     }
     return failed(
         thrown instanceof IOException

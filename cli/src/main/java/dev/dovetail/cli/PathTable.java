@@ -24,6 +24,7 @@ final class PathTable implements TableAddress {
     this.location = PathTables.absolute(location);
     this.storeProperties = storeProperties;
     this.console = console;
+    Stores.overlapManifestReads();
   }
 
   @Override

@@ -182,6 +182,13 @@ class TableCommandsTest {
   }
 
   @Test
+  void aMistypedOptionDoesNotEchoTheSecretAfterIt() {
+    Outcome run = Outcome.of("demo", "--catalog-propery", "token=hunter1", "--verbose");
+
+    assertThat(run.err()).contains("token=***").doesNotContain("hunter1");
+  }
+
+  @Test
   void mixedUpArgumentsAreUsageErrors() {
     Outcome.of("compact", "--table", "events").fails(ExitStatus.USAGE, "./events");
     Outcome.of("compact", "--table", folder, "--drop-column", "x")

@@ -38,6 +38,8 @@ public final class HadoopSettings {
     configuration.setClass("fs.file.impl", DurableLocalFileSystem.class, FileSystem.class);
     // Hadoop's cache ignores the configuration, so it would mix ours up with others' in this JVM.
     configuration.setBoolean("fs.file.impl.disable.cache", true);
+    // Hadoop's shutdown hook would close HDFS under a job that is removing its outputs.
+    configuration.setBoolean("fs.automatic.close", false);
     return configuration;
   }
 

@@ -72,16 +72,22 @@ public final class PathTables {
 
   /** Refuses a table, however it was opened, whose commits go by path where that is unsafe. */
   public static void requireSafeCommits(Table table) {
-    if (table instanceof HasTableOperations stored
-        && stored.operations() instanceof HadoopTableOperations operations
-        && operations.io() instanceof HadoopConfigurable io) {
-      String metadata = operations.current().metadataFileLocation();
-      String folder = metadata.substring(0, metadata.lastIndexOf("/metadata/"));
-      // A catalog's lock manager makes up for the rename.
-      if (!operations.io().properties().containsKey(CatalogProperties.LOCK_IMPL)) {
-        requireAtomicRename(scheme(folder, io.getConf()), folder);
-      }
-      MetadataFolder.onFileSystem(folder, io.getConf()).requireNoCatalog();
+    if (!(table instanceof HasTableOperations stored
+        && stored.operations() instanceof HadoopTableOperations operations)) {
+      return;
+    }
+    Configuration configuration =
+        operations.io() instanceof HadoopConfigurable io
+            ? io.getConf()
+            : HadoopSettings.configuration();
+    String metadata = operations.current().metadataFileLocation();
+    String folder = metadata.substring(0, metadata.lastIndexOf("/metadata/"));
+    String scheme = scheme(folder, configuration);
+    if (ATOMIC_RENAME.contains(scheme)) {
+      MetadataFolder.onFileSystem(folder, configuration).requireNoCatalog();
+    } else if (!operations.io().properties().containsKey(CatalogProperties.LOCK_IMPL)) {
+      // Only a catalog's lock manager makes up for the rename.
+      requireAtomicRename(scheme, folder);
     }
   }
 

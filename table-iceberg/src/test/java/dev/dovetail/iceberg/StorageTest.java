@@ -121,6 +121,35 @@ class StorageTest {
         .withMessageContaining("read-only");
   }
 
+  @Test
+  void aPathTableThatACatalogTookOverTakesNoCommitByPath() throws IOException {
+    Table byPath = smallFiles(table(folder.resolve("t"), SIMPLE));
+    try (JdbcCatalog catalog = new JdbcCatalog()) {
+      catalog.setConf(HadoopSettings.configuration());
+      catalog.initialize(
+          "default",
+          Map.of(
+              "uri",
+              "jdbc:sqlite:" + folder.resolve("catalog.db"),
+              "warehouse",
+              folder.toString()));
+      catalog
+          .registerTable(NAME, folder + "/t/metadata/v2.metadata.json")
+          .updateProperties()
+          .set("a", "b")
+          .commit();
+
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> PathTables.load(folder + "/t"))
+          .withMessageContaining("a catalog manages");
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> compact(byPath))
+          .withMessageContaining("a catalog manages");
+      assertThat(parquetOnDisk(folder)).hasSize(5);
+      assertCompacts(catalog.loadTable(NAME));
+    }
+  }
+
   private static void assertCompacts(Table table) throws IOException {
     List<String> before = rows(table);
     compact(table);

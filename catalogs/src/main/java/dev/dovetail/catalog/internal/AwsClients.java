@@ -39,7 +39,6 @@ public final class AwsClients implements AwsClientFactory {
     S3FileIOProperties s3 = new S3FileIOProperties(properties);
     S3ClientBuilder builder = S3Client.builder();
     client.applyClientRegionConfiguration(builder);
-    client.applyLegacyMd5Plugin(builder);
     new HttpClientProperties(properties).applyHttpClientConfigurations(builder);
     s3.applyEndpointConfigurations(builder);
     s3.applyServiceConfigurations(builder);
@@ -52,11 +51,16 @@ public final class AwsClients implements AwsClientFactory {
       service.credentials().ifPresent(builder::credentialsProvider);
     }
     if (service.hasOwnEndpoint()) {
+      builder.overrideConfiguration(
+          builder.overrideConfiguration().toBuilder()
+              .addExecutionInterceptor(new Md5Deletes())
+              .build());
       // Many stores that speak S3 refuse the checksum trailers that the SDK sends by default.
       builder
           .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
           .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED);
     }
+    client.applyLegacyMd5Plugin(builder);
     return builder.build();
   }
 

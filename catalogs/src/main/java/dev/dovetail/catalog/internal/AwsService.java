@@ -65,7 +65,7 @@ record AwsService(String name, Map<String, String> given) {
       java.putIfAbsent(
           S3FileIOProperties.PATH_STYLE_ACCESS,
           Boolean.toString(!isOn("force-virtual-addressing")));
-      java.putIfAbsent(AwsClientProperties.LEGACY_MD5_PLUGIN_ENABLED, "true");
+
     } else if (setting("region").isEmpty() || isOn("resolve-region")) {
       java.putIfAbsent(S3FileIOProperties.CROSS_REGION_ACCESS_ENABLED, "true");
     }

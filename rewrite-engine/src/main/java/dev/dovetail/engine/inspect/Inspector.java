@@ -42,7 +42,9 @@ final class Inspector {
       new FolderPolicy(new ColumnChanges(List.of(), List.of(), false));
   private final Map<MergeKey, MergeKey> mergeKeys = new HashMap<>();
   private final LayoutTally tally =
-      new LayoutTally(DEFAULTS.rowGroupSize(), LayoutTally.ColumnKey::of);
+      new LayoutTally(
+          DEFAULTS.rowGroupSize(),
+          schema -> schema.columns().stream().map(LayoutTally.ColumnKey::of).toList());
 
   /** Positions in {@link #shapes}. */
   private final Map<Schema, Integer> schemas = new HashMap<>();

@@ -35,7 +35,7 @@ public final class LayoutTally {
   }
 
   private final long smallRowGroup;
-  private final Function<Column, ColumnKey> keys;
+  private final Function<Schema, List<ColumnKey>> keys;
   private final List<FileSummary> files = new ArrayList<>();
   private final Map<ColumnKey, ColumnTally> columns = new LinkedHashMap<>();
   private final Map<Schema, List<ColumnTally>> columnsBySchema = new HashMap<>();
@@ -46,7 +46,7 @@ public final class LayoutTally {
   /**
    * @param rowGroupSize the size that a compaction would aim at
    */
-  public LayoutTally(long rowGroupSize, Function<Column, ColumnKey> keys) {
+  public LayoutTally(long rowGroupSize, Function<Schema, List<ColumnKey>> keys) {
     this.smallRowGroup = rowGroupSize / 4;
     this.keys = keys;
   }
@@ -77,8 +77,8 @@ public final class LayoutTally {
   }
 
   private List<ColumnTally> talliesOf(Schema schema) {
-    return schema.columns().stream()
-        .map(column -> columns.computeIfAbsent(keys.apply(column), ColumnTally::new))
+    return keys.apply(schema).stream()
+        .map(key -> columns.computeIfAbsent(key, ColumnTally::new))
         .toList();
   }
 

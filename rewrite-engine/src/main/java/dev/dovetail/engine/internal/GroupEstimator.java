@@ -32,7 +32,7 @@ public final class GroupEstimator {
   }
 
   public GroupEstimate run() throws IOException {
-    Compression compression = MainCodec.of(group, resources);
+    Compression compression = MainCodec.of(group, resources, true);
     // Footers cannot show that rows are in order, so a sort is taken to keep no row group.
     WriteOptions options =
         group.reordering() == null ? group.options() : withoutKeptRowGroups(group.options());

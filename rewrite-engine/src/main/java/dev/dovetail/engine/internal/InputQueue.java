@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * kinds are set aside by name and opened again in their turn, so only a mixed group reads twice.
  */
 final class InputQueue implements AutoCloseable {
-  private static final long LARGEST_LOADED_FILE = 16 << 20;
+
   private static final int MOST_FILES_AHEAD = 256;
 
   /** The outcome for one file: an input, or the reason for skipping it. */
@@ -114,7 +114,7 @@ final class InputQueue implements AutoCloseable {
   }
 
   private long largestLoadedFile() {
-    return Math.min(LARGEST_LOADED_FILE, memoryAhead / 4);
+    return Math.min(SourceFile.LARGEST_WHOLE_READ, memoryAhead / 4);
   }
 
   /**

@@ -3,16 +3,15 @@ package dev.dovetail.iceberg.inspect;
 import dev.dovetail.engine.inspect.LayoutTally;
 import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.schema.Field;
-import dev.dovetail.format.schema.Repetition;
+import dev.dovetail.iceberg.internal.FieldIds;
+import dev.dovetail.iceberg.internal.SchemaHistory;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.mapping.MappedFields;
-import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,7 @@ final class FieldKeys {
 
   private final Schema current;
   private final List<Schema> newestFirst;
-  private final @Nullable MappedFields mapping;
+  private final @Nullable NameMapping mapping;
 
   FieldKeys(Table table) {
     current = MetadataColumns.schemaWithRowLineage(table.schema());
@@ -31,11 +30,22 @@ final class FieldKeys {
         table.schemas().values().stream()
             .sorted(Comparator.comparingInt(Schema::schemaId).reversed())
             .toList();
-    String json = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
-    mapping = json == null ? null : NameMappingParser.fromJson(json).asMappedFields();
+    mapping = SchemaHistory.nameMapping(table);
   }
 
-  LayoutTally.ColumnKey of(Column column) {
+  /** A file's columns, with ids from the name mapping if it has none of its own. */
+  List<Column> columns(dev.dovetail.format.schema.Schema file) {
+    return (mapping == null || FieldIds.anyIn(file.fields())
+            ? file
+            : FieldIds.byName(file, mapping))
+        .columns();
+  }
+
+  List<LayoutTally.ColumnKey> of(dev.dovetail.format.schema.Schema file) {
+    return columns(file).stream().map(this::keyOf).toList();
+  }
+
+  private LayoutTally.ColumnKey keyOf(Column column) {
     Integer id = idOf(column);
     if (id == null) {
       return LayoutTally.ColumnKey.of(column);
@@ -69,27 +79,6 @@ final class FieldKeys {
         .map(Field::id)
         .filter(Objects::nonNull)
         .reduce((outer, inner) -> inner)
-        .orElseGet(() -> mappedId(column));
-  }
-
-  /** A mapping has no level for the repeated group of a list or map, and one name for elements. */
-  private @Nullable Integer mappedId(Column column) {
-    MappedFields level = mapping;
-    Integer id = null;
-    for (Field field : column.path()) {
-      if (level == null) {
-        return null;
-      }
-      id = level.id(field.name());
-      if (id == null && field.repetition() == Repetition.REPEATED && field instanceof Field.Group) {
-        continue;
-      }
-      id = id != null ? id : level.id("element");
-      if (id == null) {
-        return null;
-      }
-      level = level.field(id).nestedMapping();
-    }
-    return id;
+        .orElse(null);
   }
 }

@@ -24,6 +24,9 @@ final class TableFindings {
   private static final Remedy REWRITE_ALL =
       Remedy.tableOption(SizeBasedFileRewritePlanner.REWRITE_ALL, "true");
 
+  private static final Remedy REMOVE_DANGLING =
+      Remedy.tableOption(RewriteDataFiles.REMOVE_DANGLING_DELETES, "true");
+
   private final Table table;
   private final WriteOptions write;
   private final long leastSize;
@@ -58,12 +61,13 @@ final class TableFindings {
         Kind.DELETES,
         "every read has to apply delete files to them",
         names(tasks, task -> !task.deletes().isEmpty()),
-        Remedy.tableOption(BinPackRewriteFilePlanner.DELETE_FILE_THRESHOLD, "1"));
+        Remedy.tableOption(BinPackRewriteFilePlanner.DELETE_FILE_THRESHOLD, "1")
+            .and(REMOVE_DANGLING));
     add(
         Kind.DANGLING_DELETES,
         "delete files that apply to no data file",
         danglingDeletes,
-        Remedy.tableOption(RewriteDataFiles.REMOVE_DANGLING_DELETES, "true"));
+        REMOVE_DANGLING);
     addForRewrite(
         Kind.OLD_PARTITION_SPEC,
         "partitioned by an older spec than the table's",

@@ -78,7 +78,7 @@ final class TableFooters {
         ParquetFile file = ParquetFile.open(new Entry(name, TableFiles.source(io, entry)));
         PartitionSpec spec = Objects.requireNonNull(specs.get(entry.specId()));
         tally.add(file, spec.specId() + "/" + spec.partitionToPath(entry.partition()));
-        if (file.footer().schema().columns().stream().anyMatch(keys::isDropped)) {
+        if (keys.columns(file.footer().schema()).stream().anyMatch(keys::isDropped)) {
           withDroppedColumns.add(name);
         }
       } catch (UnsupportedParquetException e) {

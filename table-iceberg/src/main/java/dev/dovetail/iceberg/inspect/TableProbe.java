@@ -97,7 +97,7 @@ public final class TableProbe {
 
   private Probe.Source find(FieldName name, ParquetFile file, FileScanTask task) {
     Types.NestedField field = Filters.field(name, schema, false);
-    List<Column> columns = file.footer().schema().columns();
+    List<Column> columns = keys.columns(file.footer().schema());
     // The manifests have judged partition values already.
     if (!field.type().isPrimitiveType()
         || task.spec().identitySourceIds().contains(field.fieldId())
@@ -106,7 +106,7 @@ public final class TableProbe {
     }
     for (Column column : columns) {
       if (Objects.equals(keys.idOf(column), field.fieldId())) {
-        return new Probe.Source.Stored(column);
+        return new Probe.Source.Stored(file.footer().schema().columns().get(column.index()));
       }
     }
     return field.initialDefault() == null

@@ -10,11 +10,11 @@ import org.apache.iceberg.mapping.NameMapping;
 import org.jspecify.annotations.Nullable;
 
 /** Gives field ids to an imported file's schema, as Iceberg's readers do. */
-final class FieldIds {
+public final class FieldIds {
   private FieldIds() {}
 
   /** A single id anywhere turns the name mapping off. */
-  static boolean anyIn(List<Field> fields) {
+  public static boolean anyIn(List<Field> fields) {
     return fields.stream()
         .anyMatch(
             field ->
@@ -22,7 +22,7 @@ final class FieldIds {
                     || (field instanceof Field.Group group && anyIn(group.children())));
   }
 
-  static Schema byName(Schema file, NameMapping mapping) {
+  public static Schema byName(Schema file, NameMapping mapping) {
     return new Schema(
         file.name(),
         file.fields().stream().map(field -> mapped(field, field.name(), mapping)).toList());

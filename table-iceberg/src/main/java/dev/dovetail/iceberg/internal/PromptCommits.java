@@ -12,8 +12,8 @@ import org.apache.iceberg.util.ThreadPools;
 
 /**
  * Iceberg waits for each parallel step of a commit by asking its futures every 10 ms, and those
- * sleeps are most of a small commit's time. This is its own worker pool, with futures that answer
- * once done.
+ * sleeps are most of a small commit's time. This is the pool of {@link Requests}, with futures that
+ * answer once done.
  */
 final class PromptCommits extends AbstractExecutorService {
   private static final PromptCommits POOL = new PromptCommits();
@@ -56,10 +56,10 @@ final class PromptCommits extends AbstractExecutorService {
 
   @Override
   public void execute(Runnable task) {
-    ThreadPools.getWorkerPool().execute(task);
+    Requests.pool().execute(task);
   }
 
-  /** The pool is Iceberg's, and lives as long as the process. */
+  /** The pool is shared, and lives as long as the process. */
   @Override
   public void shutdown() {}
 

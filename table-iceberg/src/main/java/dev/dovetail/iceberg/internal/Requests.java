@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * Iceberg's own pool, which has one for each core.
  */
 public final class Requests {
-  private static final int THREADS = 32;
+  static final int THREADS = 64;
   private static final ExecutorService POOL = newPool();
 
   /** One request, or a few. */
@@ -44,6 +44,17 @@ public final class Requests {
             });
     pool.allowCoreThreadTimeOut(true);
     return pool;
+  }
+
+  /**
+   * Iceberg has at most two manifests in the reading for each thread of its own pool, whichever
+   * pool reads them. This raises that for the whole process, if it comes before Iceberg's first
+   * scan.
+   */
+  public static void widenIcebergsPool() {
+    if (System.getenv("ICEBERG_WORKER_NUM_THREADS") == null) {
+      System.getProperties().putIfAbsent("iceberg.worker.num-threads", Integer.toString(THREADS));
+    }
   }
 
   /** It lives as long as the process. Its tasks must not wait for each other. */

@@ -6,6 +6,7 @@ import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.internal.Tasks;
 import dev.dovetail.iceberg.CommitUnknownException;
 import dev.dovetail.iceberg.PartialCommitException;
+import dev.dovetail.iceberg.PathTables;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -86,6 +87,7 @@ public final class RewriteRun {
 
   public CompactionResult execute(GroupRunner.Factory runners, ProgressListener progress)
       throws IOException {
+    PathTables.requireSafeCommits(table);
     Snapshot start = plan.start().head();
     try {
       if (start != null && !plan.groups().isEmpty()) {
@@ -136,7 +138,10 @@ public final class RewriteRun {
   }
 
   private int atOnce(GroupRunner runner) {
-    return options.concurrentGroups(runner.concurrentGroups(engine));
+    int wanted = runner.concurrentGroups(engine);
+    // A small group on a store spends its time on three requests in a row. Memory bounds the rest.
+    boolean waits = runner instanceof GroupRewriter && TableFiles.isRemote(table.location());
+    return options.concurrentGroups(waits ? Math.max(wanted, Requests.THREADS) : wanted);
   }
 
   private void rewrite(Snapshot start, GroupWriter writer, ProgressListener progress)

@@ -21,10 +21,10 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /** What a table remembers of the columns that its older files have. */
-final class SchemaHistory {
+public final class SchemaHistory {
   private SchemaHistory() {}
 
-  static @Nullable NameMapping nameMapping(Table table) {
+  public static @Nullable NameMapping nameMapping(Table table) {
     String json = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
     return json == null ? null : NameMappingParser.fromJson(json);
   }

@@ -59,6 +59,10 @@ public final class TableFiles {
     return local.isPresent() ? new LocalTargetFile(local.get()) : new StoredTarget(io, output);
   }
 
+  static boolean isRemote(String location) {
+    return location.contains("://") && !location.startsWith("file:");
+  }
+
   static Optional<Path> localPath(FileSystem store, org.apache.hadoop.fs.Path path) {
     FileSystem raw = store instanceof LocalFileSystem checksummed ? checksummed.getRaw() : store;
     return raw instanceof RawLocalFileSystem disk

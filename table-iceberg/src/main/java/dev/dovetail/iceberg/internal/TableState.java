@@ -88,7 +88,8 @@ public record TableState(Table table, TableMetadata metadata, String branch) {
       return;
     }
     Table frozen = new BaseTable(new StaticTableOperations(metadata, table.io()), table.name());
-    TableScan scan = frozen.newScan().useRef(branch).filter(filter).ignoreResiduals();
+    TableScan scan =
+        frozen.newScan().useRef(branch).filter(filter).ignoreResiduals().planWith(Requests.pool());
     boolean measured = !statistics.isEmpty() || mayHaveEqualityDeletes(head);
     // Iceberg's own choice of metrics goes by name, which a dropped key no longer has.
     Narrowing narrowing = new Narrowing(statistics, metadata);
