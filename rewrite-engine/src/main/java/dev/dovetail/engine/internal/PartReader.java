@@ -89,13 +89,16 @@ final class PartReader {
                     sizeOf(column, parts, inputs),
                     shape.options(column).dictionary() == ColumnOptions.DictionaryUse.KEEP,
                     column.isRepeated() ? null : placeOfRow));
-    inSteps(
-        parts,
-        columns,
-        step ->
-            onWorkers(held, column -> resources.withWorkspace(work -> add(step, column, work))));
-    // Until here, they keep the footers from being read again.
-    Reference.reachabilityFence(inputs);
+    try {
+      inSteps(
+          parts,
+          columns,
+          step ->
+              onWorkers(held, column -> resources.withWorkspace(work -> add(step, column, work))));
+    } finally {
+      // Until here, they keep the footers from being read again.
+      Reference.reachabilityFence(inputs);
+    }
     return held;
   }
 
