@@ -116,7 +116,7 @@ class ProcedureIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {""})
+  @ValueSource(strings = {"", "sort_order => 'k desc', ", "sort_order => 'zorder(k, id)', "})
   void aFileThatDovetailCannotTakeGoesToStockAndIsLogged(String order) throws IOException {
     String table = spark.copyOf("flat");
     Table direct = spark.table(table);
@@ -150,6 +150,34 @@ class ProcedureIT {
     assertThat(spark.files(table, "main"))
         .map(file -> Spark.isWrittenByDovetail(file.location()) + " " + file.recordCount())
         .containsExactlyInAnyOrder("true 18750", "false 1250");
+    assertThat(content(table)).isEqualTo(content);
+  }
+
+  @Test
+  void aHilbertCurveThroughTheShuffleLetsEitherKeySkipFiles() throws Exception {
+    String table = spark.copyOf("flat");
+    try (SparkEvents events = new SparkEvents(spark)) {
+      spark.rewrite(
+          "ours",
+          table,
+          "sort_order => 'hilbert(k, id)', options => map('target-file-size-bytes', '30000', 'rewrite-all', 'true')");
+      assertThat(events.drain().accumulators.get("internal.metrics.shuffle.write.bytesWritten"))
+          .isGreaterThan(300_000);
+    }
+    List<DataFile> files = spark.files(table, "main");
+    assertThat(files)
+        .hasSizeGreaterThan(10)
+        .map(DataFile::location)
+        .allMatch(Spark::isWrittenByDovetail);
+    for (int field : List.of(1, 2)) {
+      assertThat(
+              files.stream()
+                  .mapToLong(file -> Spark.upper(file, field) - Spark.lower(file, field))
+                  .average()
+                  .orElseThrow())
+          .as("the range of field %d in a file, out of 20,000", field)
+          .isLessThan(10_000);
+    }
     assertThat(content(table)).isEqualTo(content);
   }
 

@@ -3,6 +3,7 @@ package dev.dovetail.iceberg.internal;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.format.meta.Compression;
 import dev.dovetail.iceberg.internal.sort.RunMark;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -18,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  * @param suffix ends their names
  * @param sortOrderId the order that files claim whose rows were not reordered
  */
-record FileStyle(WriteOptions options, @Nullable String suffix, int sortOrderId) {
-  static FileStyle of(Table table, RewriteSpec spec, List<FileScanTask> files) {
+public record FileStyle(WriteOptions options, @Nullable String suffix, int sortOrderId)
+    implements Serializable {
+  public static FileStyle of(Table table, RewriteSpec spec, List<FileScanTask> files) {
     Optional<Compression> cold =
         spec.edit() instanceof FileEdit.Cool cool
             ? Optional.of(cool.compression())

@@ -70,8 +70,11 @@ final class GroupInputs {
 
   /** Iceberg only checks that a rewrite adds no rows: one that loses some would commit. */
   void requireSameRowCount(List<DataFile> replaced, List<DataFile> added) throws IOException {
+    requireRowCount(replaced, added.stream().mapToLong(DataFile::recordCount).sum());
+  }
+
+  void requireRowCount(List<DataFile> replaced, long written) throws IOException {
     long live = deletes.liveRows(replaced);
-    long written = added.stream().mapToLong(DataFile::recordCount).sum();
     if (written != live) {
       throw new IOException(
           "the files that replace "

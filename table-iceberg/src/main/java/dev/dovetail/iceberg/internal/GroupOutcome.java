@@ -16,4 +16,12 @@ public record GroupOutcome(List<DataFile> replaced, List<DataFile> added, Compac
     replaced = List.copyOf(replaced);
     added = List.copyOf(added);
   }
+
+  /** Of a group that was rewritten in parts. */
+  public static GroupOutcome sum(List<GroupOutcome> parts) {
+    return new GroupOutcome(
+        parts.stream().flatMap(part -> part.replaced.stream()).toList(),
+        parts.stream().flatMap(part -> part.added.stream()).toList(),
+        CompactionResult.sum(parts.stream().map(GroupOutcome::result).toList()));
+  }
 }

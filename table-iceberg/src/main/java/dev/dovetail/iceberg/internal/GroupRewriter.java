@@ -99,6 +99,17 @@ public final class GroupRewriter implements GroupRunner {
     }
   }
 
+  /** For a group that is spread over many JVMs. It works while this rewriter is open. */
+  public GroupShuffle shuffle() {
+    return new GroupShuffle(
+        table,
+        spec,
+        shape,
+        engine,
+        () -> new DataFileOpener(table, shape, converter, options, false),
+        nulling);
+  }
+
   @Override
   public void close() {
     engine.close();

@@ -45,4 +45,15 @@ public record RewriteSpec(
         edit,
         keepsColdCodec);
   }
+
+  /**
+   * The target for one of many parts of a group, with room for its files to grow. A whole group
+   * ends in one small file, but so would each part that came out a little larger than expected.
+   */
+  public long targetWithoutRemainder(long partBytes) {
+    long target = options.targetFileSize();
+    double files = (double) Math.max(1, Math.round((double) partBytes / (double) target));
+    double roomy = (double) partBytes / files * (1 + 0.3 / files);
+    return Math.max(target, (long) Math.min(roomy, 0.9 * (double) goal.most()));
+  }
 }

@@ -24,9 +24,9 @@ public final class SortSelection implements FileSelection {
   public static final String SELECT_BY_OVERLAP = "select-by-overlap";
   public static final String MAX_OVERLAP_DEPTH = "max-overlap-depth";
 
-  // These tune Spark's shuffle and its byte keys. Files here end at their real size, and curves
-  // work on ranks, so they are only checked.
-  static final String COMPRESSION_FACTOR = "compression-factor";
+  // These tune stock Spark's shuffle and byte keys. Files here end at their real size, and curves
+  // work on ranks, so they are only checked. The first also sizes the ranges of a shuffle.
+  public static final String COMPRESSION_FACTOR = "compression-factor";
   static final String SHUFFLE_PARTITIONS_PER_FILE = "shuffle-partitions-per-file";
   public static final String VAR_LENGTH_CONTRIBUTION = "var-length-contribution";
   public static final String MAX_OUTPUT_SIZE = "max-output-size";

@@ -25,7 +25,7 @@ public final class RewriteProcedure implements Procedure {
 
   /** Any other procedure is returned as it is. */
   public static Procedure inPlaceOf(Procedure stock, Identifier name, TableCatalog catalog) {
-    return RewriteCall.isNamedBy(name) ? new RewriteProcedure(stock, catalog) : stock;
+    return RewriteCall.takes(name) ? new RewriteProcedure(stock, catalog) : stock;
   }
 
   @Override

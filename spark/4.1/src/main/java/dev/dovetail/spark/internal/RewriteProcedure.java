@@ -28,7 +28,7 @@ public final class RewriteProcedure implements UnboundProcedure {
   /** Any other procedure is returned as it is. */
   public static UnboundProcedure inPlaceOf(
       UnboundProcedure stock, Identifier name, TableCatalog catalog) {
-    return RewriteCall.isNamedBy(name) ? new RewriteProcedure(stock, catalog) : stock;
+    return RewriteCall.takes(name) ? new RewriteProcedure(stock, catalog) : stock;
   }
 
   @Override

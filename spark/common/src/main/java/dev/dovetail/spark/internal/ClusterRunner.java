@@ -6,15 +6,14 @@ import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.internal.Tiers;
 import dev.dovetail.iceberg.internal.GroupOutcome;
 import dev.dovetail.iceberg.internal.GroupRunner;
-import dev.dovetail.iceberg.internal.ImpliedPartitions;
 import dev.dovetail.iceberg.internal.NewFiles;
+import dev.dovetail.iceberg.internal.RewriteOptions;
 import dev.dovetail.iceberg.internal.RewriteSpec;
+import dev.dovetail.iceberg.internal.SortSelection;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -23,11 +22,12 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.actions.RewriteFileGroup;
 import org.apache.iceberg.spark.source.SerializableTableWithSize;
-import org.apache.spark.SparkContext;
+import org.apache.iceberg.util.PropertyUtil;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
 
-/** Rewrites each group in a Spark job of its own, with about one task for each new file. */
+/** Rewrites each group in Spark jobs of its own, with about one task for each new file. */
 final class ClusterRunner implements GroupRunner {
   /** Waiting jobs are what makes dynamic allocation ask for executors. */
   private static final int LEAST_JOBS = 64;
@@ -39,43 +39,52 @@ final class ClusterRunner implements GroupRunner {
   private final Table table;
   private final RewriteSpec spec;
   private final Consumer<List<CompactionResult.Skipped>> onDeclined;
+  private final Layout.Rules layouts;
   private final Broadcast<Table> sharedTable;
-  private final List<String> tiers = Tiers.load(Set.of()).names();
   private final Jobs jobs;
+  private final List<String> tiers = Tiers.load(Set.of()).names();
+  private final Map<String, String> groupNameOfFile = new HashMap<>();
   private final int concurrentGroups;
   private final TaskShare share;
-  private final Map<String, RewriteFileGroup> groupOfFile = new HashMap<>();
-  private final int groupCount;
 
   /**
-   * @param groupLimit the most groups at once that the caller allows
-   * @param onDeclined hears of the files that turned out to be none that Dovetail can take
+   * @param onDeclined hears of the files that turn out to be none that Dovetail can take
    */
   ClusterRunner(
-      SparkContext spark,
+      SparkSession spark,
       Table table,
       RewriteSpec spec,
       List<RewriteFileGroup> groups,
-      int groupLimit,
+      RewriteOptions options,
       Consumer<List<CompactionResult.Skipped>> onDeclined) {
-    this.context = JavaSparkContext.fromSparkContext(spark);
+    this.context = JavaSparkContext.fromSparkContext(spark.sparkContext());
     this.table = table;
     this.spec = spec;
     this.onDeclined = onDeclined;
+    layouts =
+        new Layout.Rules(
+            Objects.requireNonNull(table.specs().get(spec.outputSpecId())),
+            spec.options().targetFileSize(),
+            spec.sorting() != null,
+            new Settings(spark).shuffleGroupsOver(),
+            PropertyUtil.propertyAsDouble(options.values(), SortSelection.COMPRESSION_FACTOR, 1));
     sharedTable = context.broadcast(SerializableTableWithSize.copyOf(table));
     jobs = new Jobs(context);
-    groupCount = groups.size();
-    for (RewriteFileGroup group : groups) {
-      group.fileScanTasks().forEach(task -> groupOfFile.put(task.file().location(), group));
+    for (int i = 0; i < groups.size(); i++) {
+      String name = "group " + (i + 1) + " of " + groups.size();
+      groups
+          .get(i)
+          .fileScanTasks()
+          .forEach(task -> groupNameOfFile.put(task.file().location(), name));
     }
-    Cores cores = Cores.of(spark);
+    Cores cores = Cores.of(context.sc());
     concurrentGroups = Math.min(MOST_JOBS, Math.max(LEAST_JOBS, 2 * cores.slots()));
     share =
         cores.shareOf(
             groups.stream()
-                .map(group -> slices(group.fileScanTasks()).size())
+                .map(group -> layouts.of(group.fileScanTasks()).mostTasks())
                 .sorted(Comparator.reverseOrder())
-                .limit(groupLimit)
+                .limit(options.concurrentGroups(concurrentGroups))
                 .mapToLong(Integer::longValue)
                 .sum());
   }
@@ -90,55 +99,30 @@ final class ClusterRunner implements GroupRunner {
       throws IOException {
     Meters meters = new Meters(context.sc(), tiers);
     GroupTasks tasks = new GroupTasks(sharedTable, spec, share, meters);
-    List<byte[]> slices = slices(files).stream().map(Packed::pack).toList();
-    List<GroupOutcome> parts = new ArrayList<>();
     try {
-      for (byte[] part :
-          jobs.collect(
-              context.parallelize(slices, slices.size()).map(tasks::rewrite), describe(files))) {
-        parts.add(Packed.unpack(part, GroupOutcome.class));
-      }
+      GroupOutcome outcome =
+          new GroupJobs(context, jobs, tasks, describe(files)).run(layouts.of(files));
+      onDeclined.accept(outcome.result().skipped());
+      progress.advance(Slices.bytes(files));
+      return outcome;
     } catch (IOException | RuntimeException e) {
       NewFiles.remove(table.io(), meters.writtenFiles());
       throw e;
     }
-    GroupOutcome outcome =
-        new GroupOutcome(
-            parts.stream().flatMap(part -> part.replaced().stream()).toList(),
-            parts.stream().flatMap(part -> part.added().stream()).toList(),
-            CompactionResult.sum(parts.stream().map(GroupOutcome::result).toList()));
-    onDeclined.accept(outcome.result().skipped());
-    progress.advance(Slices.bytes(files));
-    return outcome;
-  }
-
-  private List<List<FileScanTask>> slices(List<FileScanTask> files) {
-    List<ImpliedPartitions.Part> partitions =
-        ImpliedPartitions.of(files, table.specs().get(spec.outputSpecId()));
-    if (spec.sorting() != null || partitions.isEmpty()) {
-      return List.of(files);
-    }
-    return partitions.stream()
-        .flatMap(
-            partition -> Slices.of(partition.tasks(), spec.options().targetFileSize()).stream())
-        .toList();
   }
 
   private String describe(List<FileScanTask> files) {
     FileScanTask first = files.get(0);
-    RewriteFileGroup group = Objects.requireNonNull(groupOfFile.get(first.file().location()));
-    String partition =
-        first.spec().isPartitioned() && first.spec().specId() == spec.outputSpecId()
-            ? ", " + first.spec().partitionToPath(first.partition())
-            : "";
-    return String.format(
-        Locale.ROOT,
-        "Dovetail: rewriting %d files of %s (group %d of %d%s)",
-        files.size(),
-        table.name(),
-        group.info().globalIndex(),
-        groupCount,
-        partition);
+    boolean isOnePartition =
+        layouts.output().isPartitioned()
+            && files.stream().allMatch(task -> task.file().specId() == spec.outputSpecId());
+    return files.size()
+        + " files of "
+        + table.name()
+        + " ("
+        + groupNameOfFile.get(first.file().location())
+        + (isOnePartition ? ", " + first.spec().partitionToPath(first.partition()) : "")
+        + ")";
   }
 
   /**

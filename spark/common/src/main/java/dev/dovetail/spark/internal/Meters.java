@@ -26,14 +26,11 @@ final class Meters implements Serializable {
     written = context.collectionAccumulator();
   }
 
-  void read(CompactionResult.Totals input) {
+  void read(CompactionResult result) {
     TaskMetrics metrics = TaskContext.get().taskMetrics();
-    metrics.inputMetrics().incBytesRead(input.bytes());
-    metrics.inputMetrics().incRecordsRead(input.rows());
-  }
-
-  void tiers(Map<String, Long> bytes) {
-    bytesByTier.forEach((tier, sum) -> sum.add((long) bytes.getOrDefault(tier, 0L)));
+    metrics.inputMetrics().incBytesRead(result.before().bytes());
+    metrics.inputMetrics().incRecordsRead(result.before().rows());
+    bytesByTier.forEach((tier, sum) -> sum.add(result.bytesByTier().getOrDefault(tier, 0L)));
   }
 
   void wrote(List<DataFile> files) {

@@ -46,8 +46,19 @@ final class RewriteCall {
     branch = Objects.requireNonNullElseGet(arguments.branch(), called::branch);
   }
 
-  static boolean isNamedBy(Identifier procedure) {
-    return procedure.name().equalsIgnoreCase("rewrite_data_files");
+  /** Whether Dovetail is to run the procedure of this name. */
+  static boolean takes(Identifier procedure) {
+    if (!procedure.name().equalsIgnoreCase("rewrite_data_files")) {
+      return false;
+    }
+    if (new Settings(SparkSession.active()).forbidTemporaryFiles()) {
+      LOG.warn(
+          "All files go to Iceberg's own rewrite: {} is set, and Dovetail does not encrypt its temporary files. To allow them, set {}=true",
+          Settings.IO_ENCRYPTION,
+          Settings.PLAIN_TEMPORARY_FILES);
+      return false;
+    }
+    return true;
   }
 
   static Counts run(SparkSession spark, TableCatalog catalog, RewriteArguments arguments) {
@@ -60,13 +71,12 @@ final class RewriteCall {
 
   private Counts run() throws IOException {
     Queue<CompactionResult.Skipped> declined = new ConcurrentLinkedQueue<>();
-    int groupLimit = new RewriteOptions(arguments.options()).concurrentGroups(Integer.MAX_VALUE);
+    RewriteOptions options = new RewriteOptions(arguments.options());
     TableCompaction.Plan plan =
         compaction()
             .runner(
                 (planned, spec, groups) ->
-                    new ClusterRunner(
-                        spark.sparkContext(), planned, spec, groups, groupLimit, declined::addAll))
+                    new ClusterRunner(spark, planned, spec, groups, options, declined::addAll))
             .build()
             .plan();
     declined.addAll(plan.skipped());
