@@ -132,5 +132,9 @@ class SparkTablesTest {
         lineage + " WHERE _last_updated_sequence_number > 2");
 
     assertThat(table.rows("SELECT content FROM $t.delete_files")).isEmpty();
+    assertThat(table.rows("SELECT file_path FROM $t.data_files"))
+        .singleElement()
+        .asString()
+        .contains("shredded");
   }
 }

@@ -84,6 +84,18 @@ class Version3TypesTest {
     assertThat(storedNames(table)).doesNotContain("typed_value");
   }
 
+  @Test
+  void aTableThatShredsVariantsGetsShreddedFilesWithTheSameLineage() throws Exception {
+    Table table = shreddedFiles();
+
+    CompactionResult result = assertMerges(table);
+
+    assertThat(storedNames(table)).contains("typed_value", "_row_id");
+    assertThat(SnapshotComparison.builder(table).plan().execute().difference()).isNull();
+    assertThat(result.after().bytes()).isEqualTo(files(table).get(0).fileSizeInBytes());
+    assertThat(parquetOnDisk(folder)).hasSize(6);
+  }
+
   private Table shreddedFiles() throws Exception {
     Table table =
         table(folder, VARIANTS)

@@ -32,6 +32,8 @@ public final class GroupRewriter implements GroupRunner {
   private final @Nullable ColumnNulling nulling;
   private final EngineOptions options;
   private final FileConverter converter;
+  private final VariantShredding shredding;
+  private final @Nullable ReadBack readBack;
   private final RewriteEngine engine;
 
   public GroupRewriter(Table table, RewriteSpec spec, EngineOptions options) {
@@ -42,6 +44,8 @@ public final class GroupRewriter implements GroupRunner {
         spec.edit() instanceof FileEdit.Expire edit ? new ColumnNulling(shape, edit) : null;
     this.options = options;
     this.converter = new FileConverter(new TableReader(table), spec.options(), options);
+    this.shredding = new VariantShredding(table, shape.tableSchema(), options);
+    this.readBack = spec.verify() ? new ReadBack(table, shape.tableSchema(), options) : null;
     this.engine = RewriteEngine.start(options);
   }
 
@@ -107,7 +111,8 @@ public final class GroupRewriter implements GroupRunner {
         shape,
         engine,
         () -> new DataFileOpener(table, shape, converter, options, false),
-        nulling);
+        nulling,
+        shredding);
   }
 
   @Override
@@ -160,20 +165,33 @@ public final class GroupRewriter implements GroupRunner {
         CompactionResult.sum(parts.stream().map(CompactionResult::of).toList());
     List<SourceFile> rewritten = parts.stream().flatMap(part -> part.rewritten().stream()).toList();
     List<FileScanTask> tasks = inputs.tasks(rewritten);
-    if (!spec.goal().isImprovedBy(tasks, written.stream().map(WrittenFile::length).toList())) {
-      for (WrittenFile file : written) {
-        file.file().delete();
-      }
-      return new GroupOutcome(
-          List.of(), List.of(), inputs.withLocations(withoutGain(result, rewritten)));
-    }
     List<DataFile> replaced = tasks.stream().map(FileScanTask::file).toList();
-    List<DataFile> added = written.stream().map(outputs::entry).toList();
-    inputs.requireSameRowCount(replaced, added);
-    if (spec.verify()) {
-      new ReadBack(table, shape.tableSchema(), options).requireSameRows(tasks, added);
+    GroupOutcome outcome =
+        shredding.apply(
+            new GroupOutcome(
+                replaced,
+                written.stream().map(outputs::entry).toList(),
+                inputs.withLocations(result)),
+            outputs.options());
+    List<DataFile> added = outcome.added();
+    boolean kept = false;
+    try {
+      if (!spec.goal()
+          .isImprovedBy(tasks, added.stream().map(DataFile::fileSizeInBytes).toList())) {
+        return new GroupOutcome(
+            List.of(), List.of(), inputs.withLocations(withoutGain(result, rewritten)));
+      }
+      inputs.requireSameRowCount(replaced, added);
+      if (readBack != null) {
+        readBack.requireSameRows(tasks, added);
+      }
+      kept = true;
+      return outcome;
+    } finally {
+      if (!kept) {
+        NewFiles.remove(table.io(), added.stream().map(DataFile::location).toList());
+      }
     }
-    return new GroupOutcome(replaced, added, inputs.withLocations(result));
   }
 
   private static CompactionResult withoutGain(CompactionResult discarded, List<SourceFile> inputs) {

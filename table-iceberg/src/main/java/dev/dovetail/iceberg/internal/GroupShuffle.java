@@ -64,6 +64,7 @@ public final class GroupShuffle {
   private final RewriteEngine engine;
   private final Supplier<DataFileOpener> openers;
   private final @Nullable ColumnNulling nulling;
+  private final VariantShredding shredding;
 
   GroupShuffle(
       Table table,
@@ -71,13 +72,15 @@ public final class GroupShuffle {
       TableShape shape,
       RewriteEngine engine,
       Supplier<DataFileOpener> openers,
-      @Nullable ColumnNulling nulling) {
+      @Nullable ColumnNulling nulling,
+      VariantShredding shredding) {
     this.table = table;
     this.spec = spec;
     this.shape = shape;
     this.engine = engine;
     this.openers = openers;
     this.nulling = nulling;
+    this.shredding = shredding;
   }
 
   /**
@@ -160,7 +163,7 @@ public final class GroupShuffle {
                     List.of(),
                     result.written().stream().map(outputs::entry).toList(),
                     outputSide(CompactionResult.of(result))));
-    return GroupOutcome.sum(parts);
+    return shredding.apply(GroupOutcome.sum(parts), outputs.options());
   }
 
   /** Adds up what was scattered and gathered, if the move between them kept every row. */
