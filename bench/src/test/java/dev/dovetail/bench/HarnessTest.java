@@ -57,13 +57,14 @@ class HarnessTest {
             "smallest",
             "prefetch",
             "shapes/.*/auto",
+            "sorting/.*/(auto|duckdb)",
             "deletes/(scattered|upsert)/auto");
 
     assertThat(status).as(errors.toString()).isZero();
     Results results = Results.read(output().resolve("results.json"));
     assertThat(results.pending()).isEmpty();
     assertThat(results.cells())
-        .hasSize(19)
+        .hasSize(22)
         .filteredOn(cell -> cell.status() != Status.PASSED)
         .singleElement()
         .satisfies(

@@ -2,6 +2,7 @@ package dev.dovetail.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.dovetail.engine.inspect.Remedy;
+import dev.dovetail.iceberg.SortPolicy;
 import dev.dovetail.iceberg.inspect.DeleteSummary;
 import dev.dovetail.iceberg.inspect.PartitionSummary;
 import dev.dovetail.iceberg.inspect.TableInspection;
@@ -47,6 +48,10 @@ record TableInspectionReport(
         filter == null ? null : new ProbeReport(filter, TableProbe.of(scan, filter));
     TableInspection inspection = TableInspection.of(scan);
     Optional<Remedy> remedy = inspection.layout().remedy();
+    if (table.properties().containsKey(SortPolicy.KEY)) {
+      // Bin-packing would undo the clustering that the table asks for.
+      command.addAll(List.of("--strategy", "sort"));
+    }
     remedy.ifPresent(found -> command.addAll(InspectCommand.options(found)));
     return new TableInspectionReport(
         address,

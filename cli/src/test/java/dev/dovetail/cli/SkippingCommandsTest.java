@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dovetail.iceberg.PathTables;
+import dev.dovetail.iceberg.SortPolicy;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -96,5 +98,30 @@ class SkippingCommandsTest {
     assertThat(depths(report).get("ss_item_sk")).isBetween(3.0, 4.0);
     Outcome.of("inspect", "--table", folder, "--probe", "ss_ticket_number = 1")
         .fails(2, "no column");
+  }
+
+  @Test
+  void aTableIsClusteredByItsPolicyOnceAndTheGainShows() throws IOException {
+    Outcome.of("generate", "--table", folder, "--rows", "8K", "--files", 8).succeeds();
+    Outcome.of("compact", "--table", folder, "--strategy", "sort").fails(2, "no sort order");
+    Outcome.of("compact", "--table", folder, "--sort-order", "item").fails(2, "no column item");
+    PathTables.load(folder.toString())
+        .updateProperties()
+        .set(SortPolicy.KEY, "hilbert(#3,#4)")
+        .commit();
+    assertThat(Outcome.of("inspect", "--table", folder).succeeds().out())
+        .contains("--strategy sort");
+    Object[] sort = {
+      "compact", "--table", folder, "--strategy", "sort", "--target-file-size", "64KiB"
+    };
+
+    Outcome.of(sort).succeeds();
+
+    JsonNode report = Outcome.of("inspect", "--table", folder, "--json").succeeds().json();
+    assertThat(depths(report).get("ss_item_sk"))
+        .isLessThan(0.7 * report.get("file_count").intValue());
+    Object[] dryRun = Stream.concat(Stream.of(sort), Stream.of("--dry-run")).toArray();
+    assertThat(Outcome.of(dryRun).succeeds().out())
+        .contains("Nothing to compact", "it is in a sorted run");
   }
 }

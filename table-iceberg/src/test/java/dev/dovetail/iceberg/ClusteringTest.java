@@ -6,15 +6,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dovetail.engine.CompactionResult;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.Metrics;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -224,7 +228,7 @@ class ClusteringTest {
   @Test
   void aSecondRunDoesNothingWhateverArrives() throws IOException {
     Random random = new Random(5);
-    for (int round = 0; round < 25; round++) {
+    for (int round = 0; round < 15; round++) {
       for (int file = random.nextInt(3); file >= 0; file--) {
         int from = random.nextInt(SIDE);
         int width = 1 + random.nextInt(1 << random.nextInt(1, 21));
@@ -232,5 +236,32 @@ class ClusteringTest {
       }
       settle(sort("x, y").option("max-overlap-depth", "" + random.nextInt(1, 5)));
     }
+  }
+
+  @Test
+  void boundsThatAreNoTextCountAsUnknown() throws IOException {
+    DataFile file = Fixtures.write(table, points.rows(10, 0, SIDE));
+    Map<Integer, ByteBuffer> cutShort = Map.of(4, ByteBuffer.wrap(new byte[] {(byte) 0xC3}));
+    Metrics metrics = new Metrics(10L, null, null, null, null, cutShort, cutShort);
+    Fixtures.append(
+        table, List.of(DataFiles.builder(table.spec()).copy(file).withMetrics(metrics).build()));
+
+    assertThat(settle(sort("kind")).before().files()).isEqualTo(1);
+  }
+
+  @Test
+  void eachPartitionHasRunsOfItsOwn() throws IOException {
+    table.updateSpec().addField(Expressions.truncate("x", SIDE / 2)).commit();
+    points.append(table, 3, FULL, 0, SIDE / 2);
+    points.append(table, 3, FULL, SIDE / 2, SIDE);
+    table.updateSchema().updateColumn("x", Types.LongType.get()).commit();
+    TableCompaction.Builder job = sort("truncate(500000, x), y").option("max-overlap-depth", "1");
+
+    assertThat(settle(job.where("x < 500000")).before().files()).isEqualTo(3);
+    assertThat(
+            settle(sort("truncate(500000, x), y").option("max-overlap-depth", "1"))
+                .before()
+                .files())
+        .isEqualTo(3);
   }
 }

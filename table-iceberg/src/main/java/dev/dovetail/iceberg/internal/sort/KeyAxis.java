@@ -94,9 +94,14 @@ final class KeyAxis implements Comparator<KeyAxis.Point> {
       return List.of();
     }
     Function<Object, Object> transform = key.function();
-    return Arrays.asList(
-        transform.apply(Conversions.fromByteBuffer(key.type(), lower)),
-        transform.apply(Conversions.fromByteBuffer(key.type(), upper)));
+    try {
+      return Arrays.asList(
+          transform.apply(Conversions.fromByteBuffer(key.type(), lower)),
+          transform.apply(Conversions.fromByteBuffer(key.type(), upper)));
+    } catch (RuntimeException noValueOfTheType) {
+      // Such as text that was cut short inside a character. A rewrite gives the file sound bounds.
+      return List.of();
+    }
   }
 
   private static <V> @Nullable V entry(@Nullable Map<Integer, V> metric, TableOrder.Key key) {

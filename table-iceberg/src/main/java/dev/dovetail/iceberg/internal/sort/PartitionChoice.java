@@ -115,7 +115,7 @@ public final class PartitionChoice {
 
   private boolean pickDeepRuns() {
     return pick(
-        new RunMerge(axes, rules.maxDepth(), rules.order().isCurve())
+        new DeepRuns(axes, rules.maxDepth(), rules.order().isCurve())
             .next(runs(), List.copyOf(picked.keySet())),
         "its run is among more than " + rules.maxDepth() + " that overlap");
   }

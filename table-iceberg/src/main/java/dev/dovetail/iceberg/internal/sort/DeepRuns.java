@@ -13,9 +13,12 @@ import java.util.List;
  * Decides which runs to merge where too many overlap. The smallest go first, and a larger one joins
  * only when merging again and again beneath it has cost about as much as rewriting it will.
  */
-final class RunMerge {
+final class DeepRuns {
   /** A larger run never joins a merge that is over this many times smaller. */
   private static final double LARGEST_RATIO = 16;
+
+  /** Over tens to thousands of additions, values from 2 to 4 rewrite about equally little. */
+  private static final double PATIENCE = 3;
 
   private final List<KeyAxis> axes;
   private final int maxDepth;
@@ -24,7 +27,7 @@ final class RunMerge {
   /** A part of an axis that a run covers without a gap. */
   private record Stretch(List<PlacedFile> run, Range<KeyAxis.Point> range) {}
 
-  RunMerge(List<KeyAxis> axes, int maxDepth, boolean curve) {
+  DeepRuns(List<KeyAxis> axes, int maxDepth, boolean curve) {
     this.axes = axes;
     this.maxDepth = maxDepth;
     this.curve = curve;
@@ -80,7 +83,7 @@ final class RunMerge {
     int count = sizes.length - maxDepth + 1;
     double merged = (double) Arrays.stream(sizes, 0, count).sum();
     for (int beneath = 1; count < sizes.length; beneath++) {
-      double ratio = Math.pow(merged / (double) Math.max(1, sizes[0]), 1.0 / beneath) / 2;
+      double ratio = Math.pow(merged / (double) Math.max(1, sizes[0]), 1.0 / beneath) / PATIENCE;
       if ((double) sizes[count] > merged * Math.min(LARGEST_RATIO, Math.max(1, ratio))) {
         break;
       }
