@@ -32,6 +32,9 @@ final class PartReader {
   /** A local part is read page by page unless one read for all of it saves many. */
   private static final long SMALL_PART = 512 << 10;
 
+  /** Some rows of a chunk may be larger than its average. */
+  private static final double MARGIN = 1.1;
+
   private static final long FIRST_STRETCH = 1024;
   private static final long LONGEST_STRETCH = 1 << 17;
 
@@ -127,7 +130,7 @@ final class PartReader {
       SortPart part = parts.get(i);
       RowGroup group = inputs.get(i).file.footer().rowGroups().get(part.rowGroup());
       HeldColumn.Size whole = SortParts.sizeOf(inputs.get(i), group, column);
-      double share = (double) part.rowCount() / (double) group.rowCount();
+      double share = Math.min(1, MARGIN * (double) part.rowCount() / (double) group.rowCount());
       levels += share * (double) whole.levels();
       bytes += share * (double) whole.valueBytes();
     }

@@ -80,6 +80,7 @@ final class SortParts {
     RowGroup group = slice.group().metadata();
     double total = 0;
     double largest = 0;
+    double growing = 0;
     for (Column column : shape.schema().columns()) {
       HeldColumn.Size size = sizeOf(slice.input(), group, column);
       long bytes = Math.max(size.valueBytes(), (long) measuredBytes(slice, column));
@@ -88,11 +89,13 @@ final class SortParts {
               HeldColumn.memoryFor(column, new HeldColumn.Size(size.rows(), size.levels(), bytes));
       total += memory;
       largest = Math.max(largest, memory);
+      // A column whose size is only estimated may outgrow its array, and is then held twice.
+      growing = Math.max(growing, column.width() == 0 || column.isRepeated() ? memory : 0);
     }
     double batch = (double) budget.batch();
     double rows = (double) group.rowCount();
     return Math.max(
-        total / rows + keyBytesPerRow,
+        (total + growing) / rows + keyBytesPerRow,
         batch * Math.max(largest / rows / LARGEST_COLUMN, 1 / MOST_ROWS));
   }
 

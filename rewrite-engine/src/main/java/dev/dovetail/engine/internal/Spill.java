@@ -7,7 +7,6 @@ import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.SpillFolder;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.engine.WrittenFile;
-import dev.dovetail.format.Limits;
 import dev.dovetail.format.io.LocalSourceFile;
 import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.io.TargetFile;
@@ -38,6 +37,7 @@ final class Spill implements Closeable {
   private static final int PAGE_BYTES = 128 << 10;
 
   private static final int PAGE_ROWS = 8192;
+  private static final int LARGEST_DICTIONARY = 32 << 20;
   private static final int ROW_GROUPS_PER_BATCH = 16;
 
   private final FileGroup group;
@@ -150,16 +150,14 @@ final class Spill implements Closeable {
   }
 
   private List<Extent> write(List<SortPart> sources, Writer writer) throws IOException {
+    long dictionaryBytes = sorter.budget().batch() / SortBudget.FAN_IN / 2;
     WriteOptions options =
         WriteOptions.builder()
             .targetFileSize(Long.MAX_VALUE / 4)
             .rowGroupSize(sorter.budget().batch() / ROW_GROUPS_PER_BATCH)
             .pageLimits(
                 new PageLimits(
-                    PAGE_BYTES,
-                    PAGE_ROWS,
-                    PAGE_BYTES,
-                    (int) Math.min(Limits.PAGE_BYTES, sorter.budget().block())))
+                    PAGE_BYTES, PAGE_ROWS, (int) Math.min(LARGEST_DICTIONARY, dictionaryBytes)))
             .build();
     Path stem = folder.newPath();
     IntFunction<Path> paths = n -> stem.resolveSibling(n + "-" + stem.getFileName());
