@@ -73,7 +73,8 @@ final class Harness {
       Map<Workload, Content> inputs = new HashMap<>();
       for (Workload work : timed) {
         List<Path> files = cache.files(work.input());
-        String rows = work.deletes().liveRows(files);
+        String live = work.deletes().liveRows(files);
+        String rows = work.expiry() == null ? live : work.expiry().appliedTo(live);
         if (!byQuery.containsKey(rows)) {
           byQuery.put(rows, Content.read(reader, inPageCache(files), rows));
         }

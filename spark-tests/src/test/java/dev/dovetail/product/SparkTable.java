@@ -19,10 +19,15 @@ import org.apache.spark.sql.catalyst.parser.ParseException;
 final class SparkTable {
   private static final AtomicInteger COUNT = new AtomicInteger();
 
-  private final String name = SharedSpark.CATALOG + ".db.t" + COUNT.incrementAndGet();
+  private final String name;
 
   /** The definition is what follows the name in {@code CREATE TABLE}. */
   SparkTable(String definition) {
+    this(SharedSpark.CATALOG, definition);
+  }
+
+  SparkTable(String catalog, String definition) {
+    name = catalog + ".db.t" + COUNT.incrementAndGet();
     sql("CREATE TABLE $t " + definition);
   }
 

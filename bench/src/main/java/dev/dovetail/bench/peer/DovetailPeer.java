@@ -4,10 +4,14 @@ import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.format.Version;
 import dev.dovetail.iceberg.PathTables;
 import dev.dovetail.iceberg.TableCompaction;
+import dev.dovetail.iceberg.TableRewrite;
+import dev.dovetail.iceberg.lifecycle.ColumnExpiry;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.actions.SizeBasedFileRewritePlanner;
 
 /** Dovetail on the job's table, from loading it to the commit. */
@@ -50,7 +54,7 @@ public final class DovetailPeer implements Peer {
         || plan(job, withRow).estimate().bytesByTier().containsKey(tier)) {
       return withRow;
     }
-    TableCompaction.Plan alone = plan(job, List.of(tier));
+    TableRewrite alone = plan(job, List.of(tier));
     try {
       alone.estimate();
     } catch (IOException reasons) {
@@ -59,16 +63,20 @@ public final class DovetailPeer implements Peer {
     return List.of(tier);
   }
 
-  private static TableCompaction.Plan plan(Job job, List<String> tiers) throws IOException {
-    TableCompaction.Builder builder =
-        TableCompaction.builder(PathTables.load(job.table().toString()));
+  private static TableRewrite plan(Job job, List<String> tiers) throws IOException {
+    Table table = PathTables.load(job.table().toString());
+    EngineOptions engine =
+        EngineOptions.defaults().withThreads(job.threads()).withTiers(tiers.toArray(String[]::new));
+    String column = job.options().get(Job.EXPIRED_COLUMN);
+    if (column != null) {
+      String rows = Objects.requireNonNull(job.options().get(Job.EXPIRED_ROWS));
+      return ColumnExpiry.builder(table).column(column).where(rows).engine(engine).plan();
+    }
+    TableCompaction.Builder builder = TableCompaction.builder(table);
     String order = job.options().get(Job.SORT_ORDER);
     return (order == null ? builder : builder.sortOrder(order))
         .option(SizeBasedFileRewritePlanner.REWRITE_ALL, "true")
-        .engine(
-            EngineOptions.defaults()
-                .withThreads(job.threads())
-                .withTiers(tiers.toArray(String[]::new)))
+        .engine(engine)
         .write(
             write -> {
               if (job.options().containsKey(SMALLEST)) {

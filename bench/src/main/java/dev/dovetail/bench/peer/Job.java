@@ -27,6 +27,12 @@ public record Job(
   /** The option that holds the order to sort in, spelled as for {@code rewrite_data_files}. */
   public static final String SORT_ORDER = "sort-order";
 
+  /** The option that names a column to set to null, instead of compacting. */
+  public static final String EXPIRED_COLUMN = "expired-column";
+
+  /** The option that holds the SQL predicate of the rows in which it becomes null. */
+  public static final String EXPIRED_ROWS = "expired-rows";
+
   /** An empty folder for the {@code .parquet} files of a peer that does not commit. */
   public Path output() {
     return table.resolve("data");

@@ -29,13 +29,19 @@ final class SparkRewrite implements Rewrite {
             .config("spark.sql.catalog.bench.cache-enabled", "false")
             .config("spark.sql.catalog.bench.warehouse", warehouse)
             .getOrCreate();
+    call = statement(job, "bench." + namespace.getFileName() + "." + job.table().getFileName());
+  }
+
+  private static String statement(Job job, String table) {
+    String column = job.options().get(Job.EXPIRED_COLUMN);
+    if (column != null) {
+      return "UPDATE %s SET %s = NULL WHERE %s"
+          .formatted(table, column, job.options().get(Job.EXPIRED_ROWS));
+    }
     String order = job.options().get(Job.SORT_ORDER);
-    call =
-        "CALL bench.system.rewrite_data_files(table => 'bench.%s.%s', %soptions => map('rewrite-all', 'true'))"
-            .formatted(
-                namespace.getFileName(),
-                job.table().getFileName(),
-                order == null ? "" : "strategy => 'sort', sort_order => '" + order + "', ");
+    return "CALL bench.system.rewrite_data_files(table => '%s', %soptions => map('rewrite-all', 'true'))"
+        .formatted(
+            table, order == null ? "" : "strategy => 'sort', sort_order => '" + order + "', ");
   }
 
   @Override

@@ -34,7 +34,7 @@ record DeletesSuite(Preset preset) implements Suite {
   }
 
   private static Workload with(String name, Dataset input, Deletes deletes, Workload like) {
-    return new Workload(name, input, like.codec(), 1, like.rowGroupSize(), deletes);
+    return new Workload(name, input, like.codec(), 1, like.rowGroupSize(), deletes, null);
   }
 
   @Override

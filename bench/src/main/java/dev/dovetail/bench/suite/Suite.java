@@ -13,7 +13,8 @@ public interface Suite {
         new PrefetchSuite(preset),
         new ShapesSuite(preset, guests),
         new DeletesSuite(preset),
-        new SortingSuite(preset));
+        new SortingSuite(preset),
+        new ExpirySuite(preset));
   }
 
   /** The first part of its cells' ids. */

@@ -2,6 +2,7 @@ package dev.dovetail.bench.suite;
 
 import dev.dovetail.bench.data.Dataset;
 import dev.dovetail.bench.data.Deletes;
+import org.jspecify.annotations.Nullable;
 
 /** An input, and the output that is wanted of it. Cells of one workload can be compared. */
 public record Workload(
@@ -10,7 +11,8 @@ public record Workload(
     String codec,
     int writerVersion,
     long rowGroupSize,
-    Deletes deletes) {
+    Deletes deletes,
+    @Nullable Expiry expiry) {
   /** Iceberg's defaults. */
   public static final long TARGET_FILE_SIZE = 512L << 20;
 
@@ -23,7 +25,11 @@ public record Workload(
   private static final int LARGE_FILES = 4;
 
   Workload(String name, Dataset input, String codec, int writerVersion, long rowGroupSize) {
-    this(name, input, codec, writerVersion, rowGroupSize, Deletes.NONE);
+    this(name, input, codec, writerVersion, rowGroupSize, Deletes.NONE, null);
+  }
+
+  Workload expiring(String newName, Expiry change) {
+    return new Workload(newName, input, codec, writerVersion, rowGroupSize, deletes, change);
   }
 
   /** Row groups shrink with the rows, so that large files stay large beside them. */
@@ -49,6 +55,7 @@ public record Workload(
         codec,
         writerVersion,
         rowGroupSize / divisor,
-        deletes);
+        deletes,
+        expiry);
   }
 }
