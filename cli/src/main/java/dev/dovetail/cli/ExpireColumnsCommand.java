@@ -76,6 +76,9 @@ final class ExpireColumnsCommand extends EditCommand {
         address,
         () -> {
           printWork(console, expiry, result);
+          if (expiry == null && undo.isPresent()) {
+            console.line("Their bytes stay on disk until the earlier snapshots expire.");
+          }
           printAftermath(console, holders, undo);
         },
         json -> {

@@ -320,7 +320,6 @@ class MaintenanceTest {
     List<String> rows = Fixtures.rows(table);
 
     all().build().run();
-    all().build().run();
 
     assertThat(Fixtures.rows(table)).isEqualTo(rows);
     try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {

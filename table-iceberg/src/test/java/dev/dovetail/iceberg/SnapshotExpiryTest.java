@@ -140,6 +140,19 @@ class SnapshotExpiryTest {
   }
 
   @Test
+  void thePreviewWarnsOfImportedFilesThatWouldGo() throws IOException {
+    Table source = Fixtures.smallFiles(Fixtures.table(folder.resolve("source"), SIMPLE));
+    Table built = Fixtures.table(home(), SIMPLE).create();
+    Fixtures.append(built, Fixtures.files(source));
+    Fixtures.compact(built);
+
+    assertThat(SnapshotExpiry.builder(aWeekLater()).plan().preview().warnings())
+        .singleElement()
+        .asString()
+        .contains("outside the table's location", "source/data");
+  }
+
+  @Test
   void historyStaysBackToEachFlinkJobsLastCommit() throws IOException {
     Table built = Fixtures.smallFiles(Fixtures.table(home(), SIMPLE));
     Upkeep.flinkCommit(built, "paused", 1);

@@ -3,6 +3,7 @@ package dev.dovetail.iceberg.cleanup;
 import dev.dovetail.engine.Ages;
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.iceberg.CommitUnknownException;
+import dev.dovetail.iceberg.internal.FileAddress;
 import dev.dovetail.iceberg.internal.StoredFiles;
 import dev.dovetail.iceberg.internal.WritableTables;
 import java.io.IOException;
@@ -19,6 +20,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.ExpireSnapshots;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
@@ -176,9 +178,28 @@ public final class SnapshotExpiry {
         notes.add(file.location() + " stays, since it may be a live file under another name");
       }
     }
+    foreignFiles(decision.base(), files).ifPresent(notes::add);
     files.sort(Comparator.comparing(TableFile::kind).thenComparing(TableFile::location));
     return new Result(
         decision.expired(), decision.removedRefs(), decision.held(), files, List.of(), notes);
+  }
+
+  /** A table owns the files that were added to it, which whoever added them may not expect. */
+  private static Optional<String> foreignFiles(TableMetadata table, List<TableFile> files) {
+    List<FileAddress> folders =
+        Stream.of(
+                table.location(),
+                table.property(TableProperties.WRITE_DATA_LOCATION, table.location()))
+            .map(FileAddress::of)
+            .toList();
+    return files.stream()
+        .filter(file -> file.kind() == TableFile.Kind.DATA)
+        .map(TableFile::location)
+        .filter(
+            file ->
+                folders.stream().allMatch(folder -> FileAddress.of(file).below(folder).isEmpty()))
+        .findAny()
+        .map(file -> "this includes data files outside the table's location, such as " + file);
   }
 
   /** Collects the options. Without any, the table's {@code history.expire.*} properties decide. */

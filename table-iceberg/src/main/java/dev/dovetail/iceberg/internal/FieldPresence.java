@@ -111,11 +111,14 @@ final class FieldPresence {
         return;
       }
     }
-    PieceDecoder decoder = new PieceDecoder(leaf, reader);
     int from = rows.nextSetBit(first);
+    int read = source.columnRead();
+    if (read >= 0 && from >= 0 && from < end && !file.file().isLocal()) {
+      group.prefetchPages(new int[] {read});
+    }
+    PieceDecoder decoder = new PieceDecoder(leaf, reader);
     while (from >= 0 && from < end && (found.isEmpty() || !oneIsEnough)) {
       int to = (int) Math.min(end, (long) from + ROWS_AT_ONCE);
-      int read = source.columnRead();
       InputChunk chunk = read < 0 ? null : group.sharedChunk(read, reader);
       row = from - 1;
       decoder.decode(

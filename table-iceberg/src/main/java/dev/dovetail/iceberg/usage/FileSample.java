@@ -62,7 +62,7 @@ final class FileSample {
         for (Column column : file.footer().schema().columns()) {
           if (Objects.equals(column.leaf().id(), fieldId)) {
             try (InputRowGroup group = file.rowGroup(0, Set.of())) {
-              InputChunk chunk = group.sharedChunk(column.index(), reader);
+              InputChunk chunk = chunk(group, column.index(), reader);
               if (chunk.dictionaryPage() == null
                   || reader.dictionary(chunk).entries().size() >= MANY_VALUES) {
                 return false;
@@ -85,7 +85,7 @@ final class FileSample {
       for (ParquetFile file : files) {
         try (InputRowGroup group = file.rowGroup(0, Set.of())) {
           for (int column : largestChunks(group.metadata())) {
-            InputChunk chunk = group.sharedChunk(column, reader);
+            InputChunk chunk = chunk(group, column, reader);
             if (!chunk.pages().isEmpty()) {
               StoredPage page = chunk.pages().get(0);
               ByteBuilder compressed = new ByteBuilder();
@@ -99,6 +99,15 @@ final class FileSample {
       }
     }
     return before == 0 ? 0 : 1 - after / before;
+  }
+
+  /** A remote chunk is fetched whole, since each of its page headers would be a request. */
+  private static InputChunk chunk(InputRowGroup group, int column, PageReader reader)
+      throws IOException {
+    if (!group.file().file().isLocal()) {
+      group.prefetchPages(new int[] {column});
+    }
+    return group.sharedChunk(column, reader);
   }
 
   private static List<Integer> largestChunks(RowGroup group) {
