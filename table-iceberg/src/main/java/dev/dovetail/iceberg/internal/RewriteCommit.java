@@ -103,7 +103,7 @@ final class RewriteCommit {
   }
 
   private RewriteFiles replace(List<Replacement> groups, long checkedId) {
-    RewriteFiles rewrite = PromptCommits.of(table).newRewrite().validateFromSnapshot(checkedId);
+    RewriteFiles rewrite = PromptCommits.of(commits.table()).newRewrite().validateFromSnapshot(checkedId);
     if (useStartingSequenceNumber) {
       rewrite.dataSequenceNumber(sequenceNumber(groups));
     }
@@ -153,7 +153,7 @@ final class RewriteCommit {
         TableOverride.of(
             OwnScans.table(table),
             "newRewrite",
-            () -> commits.prepare(PromptCommits.of(table).newRewrite()));
+            () -> commits.prepare(PromptCommits.of(commits.table()).newRewrite()));
     RemoveDanglingDeleteFilesAction action =
         new RemoveDanglingDeleteFilesAction(tracked).toBranch(start.branch());
     List<DeleteFile> removed = new ArrayList<>();

@@ -23,6 +23,7 @@ public final class TrackedCommits {
   private static final String COMMIT_NUMBER = "dovetail.commit-number";
 
   private final Table table;
+  private final CommitWatch watch;
   private final String operationId;
   private final Map<String, String> userProperties;
 
@@ -33,8 +34,14 @@ public final class TrackedCommits {
 
   public TrackedCommits(Table table, String operationId, Map<String, String> snapshotProperties) {
     this.table = table;
+    this.watch = new CommitWatch(table);
     this.operationId = operationId;
     this.userProperties = snapshotProperties;
+  }
+
+  /** The table to make updates of, so that one that fails early is known not to have landed. */
+  public Table table() {
+    return watch.table();
   }
 
   /**
@@ -54,11 +61,17 @@ public final class TrackedCommits {
   List<Long> commit(Runnable action, List<String> newFiles)
       throws CommitRejectedException, CommitUnknownException {
     String number = Integer.toString(commitNumber);
+    watch.reset();
     try {
       action.run();
       removeLeftovers();
       return find(number);
     } catch (RuntimeException e) {
+      if (watch.stoppedShortOfCatalog()) {
+        leftovers.addAll(watch.metadataFiles());
+        removeLeftovers();
+        throw new CommitRejectedException(firstLine(e), e);
+      }
       // Even a refusal may answer the repetition of a request that had landed.
       List<Long> landed = find(number);
       if (!landed.isEmpty()) {
