@@ -187,6 +187,9 @@
           <environmentVariables>
             <PYICEBERG_HOME>${project.basedir}/src/test/no-settings</PYICEBERG_HOME>
             <HADOOP_CONF_DIR>${project.basedir}/src/test/no-settings</HADOOP_CONF_DIR>
+            <AWS_CONFIG_FILE>${project.basedir}/src/test/no-settings/none</AWS_CONFIG_FILE>
+            <AWS_SHARED_CREDENTIALS_FILE>${project.basedir}/src/test/no-settings/none</AWS_SHARED_CREDENTIALS_FILE>
+            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
           </environmentVariables>
         </configuration>
       </plugin>
@@ -209,4 +212,23 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Random kills and extreme inputs, in place of the usual tests. See docs/limits.md. -->
+      <id>stress</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/*Stress.java</include>
+              </includes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

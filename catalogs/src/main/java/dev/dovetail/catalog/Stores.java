@@ -1,6 +1,7 @@
 package dev.dovetail.catalog;
 
 import dev.dovetail.iceberg.HadoopSettings;
+import dev.dovetail.iceberg.RemoteFolders;
 import dev.dovetail.iceberg.internal.Requests;
 import java.util.HashMap;
 import java.util.List;
@@ -39,6 +40,11 @@ public final class Stores {
   /** Has Iceberg read many manifests at once, in the whole process. Call it before any scan. */
   public static void overlapManifestReads() {
     Requests.widenIcebergsPool();
+  }
+
+  /** For plain folders on HDFS and S3. The caller closes it. */
+  public static RemoteFolders folders(Map<String, String> properties) {
+    return new RemoteFolders(open(properties), hadoop(properties));
   }
 
   /** What must be kept out of messages: that of these properties, and that of Hadoop's files. */

@@ -1,6 +1,5 @@
 package dev.dovetail.cli;
 
-import dev.dovetail.engine.Ages;
 import dev.dovetail.engine.folder.InPlaceOptions;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -18,16 +17,18 @@ final class InPlaceArguments {
       names = "--min-age",
       order = 6,
       paramLabel = "AGE",
+      converter = Age.class,
       description = "In place, leave files alone that were changed more recently. Default: 15m.")
-  private @Nullable String minAge;
+  private @Nullable Duration minAge;
 
   @Option(
       names = "--keep-originals",
       order = 7,
       paramLabel = "AGE",
+      converter = Age.class,
       description =
           "In place, keep the replaced files in a hidden folder this long. If given, it also applies to those of earlier runs. Default: 3d.")
-  private @Nullable String keepOriginals;
+  private @Nullable Duration keepOriginals;
 
   @Option(
       names = "--undo",
@@ -66,17 +67,9 @@ final class InPlaceArguments {
       throw new IllegalArgumentException("give either --bucketed or --not-bucketed");
     }
     return new InPlaceOptions(
-        minAge == null ? InPlaceOptions.defaults().minAge() : age("--min-age", minAge),
-        keepOriginals == null ? null : age("--keep-originals", keepOriginals),
+        minAge == null ? InPlaceOptions.defaults().minAge() : minAge,
+        keepOriginals,
         bucketed || notBucketed ? bucketed : null,
         verify);
-  }
-
-  private static Duration age(String option, String text) {
-    try {
-      return Ages.parse(text);
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(option + ": " + e.getMessage(), e);
-    }
   }
 }

@@ -19,7 +19,16 @@ final class Child {
     command.add("--enable-native-access=ALL-UNNAMED");
     command.add("-Dsun.misc.unsafe.memory.access=allow");
     command.addAll(jvmFlags);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    // The launcher's jar and its class-data archive start far sooner, if a test is given them.
+    String jar = System.getProperty("stress.jar");
+    if (jar != null) {
+      command.add("-XX:SharedArchiveFile=" + jar.replaceFirst("jar$", "jsa"));
+    }
+    command.addAll(
+        List.of(
+            "-cp",
+            jar != null ? jar : System.getProperty("java.class.path"),
+            Main.class.getName()));
     command.addAll(Outcome.words(args));
     return new ProcessBuilder(command);
   }

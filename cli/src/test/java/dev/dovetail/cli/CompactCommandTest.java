@@ -144,7 +144,7 @@ class CompactCommandTest {
       --drop-column nope                 | nope
       --bloom-filter nope                | nope
       --dry-rum                          | --dry-run?
-      s3://bucket/data                   | not a local path
+      ftp://localhost/data               | neither a local path
       @absent                            | @absent
       """)
   void wrongUsageIsNamed(String options, String named) {

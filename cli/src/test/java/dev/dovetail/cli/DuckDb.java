@@ -39,6 +39,11 @@ final class DuckDb {
     return rows(select.replace("FILES", literal(folder.resolve("**/*.parquet"))));
   }
 
+  /** The same for a list of files. */
+  static List<String> query(String select, List<Path> files) throws IOException {
+    return rows(select.replace("FILES", files.stream().map(DuckDb::literal).toList().toString()));
+  }
+
   private static List<String> rows(String sql) throws IOException {
     try (Connection duckdb = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = duckdb.createStatement()) {

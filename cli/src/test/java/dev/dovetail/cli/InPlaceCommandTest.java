@@ -64,6 +64,15 @@ class InPlaceCommandTest {
     assertThat(in.toFile().list()).hasSize(1);
   }
 
+  @Test
+  void aSortIsNotRepeated() throws IOException {
+    Object[] sort = {"compact", in, "--in-place", "--min-age=0", "--sort-order", "id desc"};
+
+    assertThat(Outcome.of(sort).succeeds().out()).contains("3 files into 1", "verified");
+    assertThat(Outcome.of(sort).succeeds().out()).contains("Nothing to compact");
+    assertThat(DuckDb.query("select id from FILES limit 2", in)).containsExactly("2999", "2998");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -7,6 +7,11 @@ public final class ByteBuilder {
   /** Spare bytes that always follow the reserved ones, so that kernels can move whole words. */
   public static final int SLACK = 64;
 
+  /**
+   * Beyond this, a few buffers fill a small heap, so they are given up as soon as they are used.
+   */
+  public static final int HUGE = 32 << 20;
+
   private static final int MAX_CAPACITY = Integer.MAX_VALUE - 2 * SLACK;
 
   private byte[] array = new byte[2 * SLACK];
@@ -28,6 +33,14 @@ public final class ByteBuilder {
   public ByteBuilder clear() {
     size = 0;
     return this;
+  }
+
+  /** Empties this, and lets go of a huge array. Views of that stay valid. */
+  public void release() {
+    size = 0;
+    if (array.length > HUGE) {
+      array = new byte[2 * SLACK];
+    }
   }
 
   /** Makes room for {@code count} more bytes, and returns the array that has it. */

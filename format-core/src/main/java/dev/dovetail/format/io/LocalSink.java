@@ -2,10 +2,15 @@ package dev.dovetail.format.io;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,14 +23,18 @@ final class LocalSink implements ByteSink {
   private static final long SHARED_COPY = 4 << 20;
   private static final long BYTES_BETWEEN_SYNCS = 32 << 20;
 
+  /** Only a collection frees a native buffer, so thousands of outputs share a few. */
+  private static final Queue<ByteBuffer> SPARE_BUFFERS = new ArrayBlockingQueue<>(16);
+
   private interface Action {
     void run() throws IOException;
   }
 
   private final FileChannel channel;
   private final Path folder;
-  private final ByteBuffer buffer = ByteBuffer.allocateDirect(STEP);
+  private final ByteBuffer buffer = takeBuffer();
   private @Nullable ByteBuffer secondBuffer;
+  private boolean closed;
   private CompletableFuture<@Nullable IOException> sync = CompletableFuture.completedFuture(null);
 
   /** Where the buffered bytes go. */
@@ -38,8 +47,21 @@ final class LocalSink implements ByteSink {
     this.folder = folder;
   }
 
+  private static ByteBuffer takeBuffer() {
+    ByteBuffer spare = SPARE_BUFFERS.poll();
+    return spare == null ? ByteBuffer.allocateDirect(STEP) : spare.clear();
+  }
+
+  /** The buffer may be another file's by now. */
+  private void requireOpen() throws IOException {
+    if (closed) {
+      throw new ClosedChannelException();
+    }
+  }
+
   @Override
   public void write(Bytes bytes) throws IOException {
+    requireOpen();
     for (int at = bytes.offset(); at < bytes.end(); ) {
       int count = Math.min(buffer.remaining(), bytes.end() - at);
       buffer.put(bytes.array(), at, count);
@@ -56,6 +78,7 @@ final class LocalSink implements ByteSink {
    */
   @Override
   public void copy(ByteSource source, ByteRange range) throws IOException {
+    requireOpen();
     flush();
     for (long at = range.offset(); at < range.end(); at += BYTES_BETWEEN_SYNCS) {
       ByteRange part = new ByteRange(at, Math.min(BYTES_BETWEEN_SYNCS, range.end() - at));
@@ -64,7 +87,7 @@ final class LocalSink implements ByteSink {
       if (part.length() < SHARED_COPY) {
         copySteps(source, part, next, buffer);
       } else {
-        ByteBuffer second = secondBuffer == null ? ByteBuffer.allocateDirect(STEP) : secondBuffer;
+        ByteBuffer second = secondBuffer == null ? takeBuffer() : secondBuffer;
         secondBuffer = second;
         CompletableFuture<@Nullable IOException> helper =
             inBackground(() -> copySteps(source, part, next, second));
@@ -135,15 +158,20 @@ final class LocalSink implements ByteSink {
 
   @Override
   public void finish() throws IOException {
+    requireOpen();
     drain(buffer, position);
     channel.force(true);
     await(sync);
-    channel.close();
+    close();
     LocalTargetFile.syncFolder(folder);
   }
 
   @Override
   public void close() throws IOException {
-    channel.close();
+    if (!closed) {
+      closed = true;
+      Stream.of(buffer, secondBuffer).filter(Objects::nonNull).forEach(SPARE_BUFFERS::offer);
+      channel.close();
+    }
   }
 }

@@ -127,6 +127,15 @@ public final class InputChunk {
     return pages;
   }
 
+  /** The decompressed size of the largest page, the dictionary's included. */
+  public int largestPage() {
+    int most = dictionaryPage == null ? 0 : dictionaryPage.header().uncompressedSize();
+    for (StoredPage page : pages) {
+      most = Math.max(most, page.header().uncompressedSize());
+    }
+    return most;
+  }
+
   public CachedSource source() {
     return group.source();
   }

@@ -80,6 +80,7 @@ public final class PageReader implements AutoCloseable {
     } catch (InvalidParquetException e) {
       throw chunk.named(e);
     }
+    stored.release();
     return into.view();
   }
 
@@ -100,6 +101,7 @@ public final class PageReader implements AutoCloseable {
           throw chunk.named(e);
         }
       }
+      dictionaryBody.release();
       dictionary = new Dictionary(entries, chunk.layout().dictionaryValues());
       dictionaryOwner = chunk;
     }
@@ -144,6 +146,7 @@ public final class PageReader implements AutoCloseable {
     } catch (InvalidParquetException e) {
       throw chunk.named(e);
     }
+    body.release();
     return batch;
   }
 

@@ -29,6 +29,12 @@ public final class Values {
     return this;
   }
 
+  /** Empties this, and lets go of a huge array. */
+  public void release() {
+    bytes.release();
+    size = 0;
+  }
+
   public void truncate(int newSize) {
     bytes.resize(start(newSize));
     size = newSize;

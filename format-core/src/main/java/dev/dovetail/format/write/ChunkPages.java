@@ -78,9 +78,16 @@ final class ChunkPages {
             stored.view().crc32(),
             format);
     Bytes head = serialize(header);
+    if (stored.size() > ByteBuilder.HUGE) {
+      Segment whole = new Segment.InMemory(stored.view());
+      stored.release();
+      return new Framed(
+          header, head.length(), List.of(new Segment.InMemory(Bytes.of(head.copy())), whole));
+    }
     byte[] page = new byte[head.length() + stored.size()];
     System.arraycopy(head.array(), 0, page, 0, head.length());
     System.arraycopy(stored.array(), 0, page, head.length(), stored.size());
+    stored.release();
     return new Framed(header, head.length(), List.of(new Segment.InMemory(Bytes.of(page))));
   }
 

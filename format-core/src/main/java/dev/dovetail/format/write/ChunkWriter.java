@@ -2,6 +2,7 @@ package dev.dovetail.format.write;
 
 import dev.dovetail.format.InvalidParquetException;
 import dev.dovetail.format.internal.encoding.DictionaryIds;
+import dev.dovetail.format.io.ByteBuilder;
 import dev.dovetail.format.meta.PageHeader;
 import dev.dovetail.format.meta.Statistics;
 import dev.dovetail.format.read.InputChunk;
@@ -115,7 +116,8 @@ public final class ChunkWriter {
     int at = pending.valueCount();
     Dictionary source = batch.dictionary();
     if (source == null) {
-      return dictionary.intern(batch.values(), span.value(), span.valueEnd(), ids, at);
+      return span.bytes() < ByteBuilder.HUGE
+          && dictionary.intern(batch.values(), span.value(), span.valueEnd(), ids, at);
     }
     if (!dictionary.takesWholeDictionaryOf(plan.pieces().get(pieceIndex))) {
       return dictionary.internUsed(source, batch.ids(), span.value(), span.valueEnd(), ids, at);
@@ -297,10 +299,10 @@ public final class ChunkWriter {
     }
     PageHeader header =
         style.encode(plan.column(), page, pending.rowCount(), work.encoder, work.body.clear());
-    pages.add(
-        pages.compress(header, work.body.view()),
-        page.startsRow(0) ? pending.rowCount() : StoredPage.UNKNOWN_ROWS);
+    int rows = page.startsRow(0) ? pending.rowCount() : StoredPage.UNKNOWN_ROWS;
     pending.clear();
+    pages.add(pages.compress(header, work.body.view()), rows);
+    work.body.release();
   }
 
   /** Has a rewriter write the plan's next piece, and checks that it wrote that many rows. */

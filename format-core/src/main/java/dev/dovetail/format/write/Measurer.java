@@ -19,6 +19,9 @@ final class Measurer {
   /** Longer bounds are cut, so that a huge value is not held for each page or put in the footer. */
   static final int LONGEST_BOUND = 2048;
 
+  /** Longer than any bound that was cut. */
+  private static final int START = 2 * LONGEST_BOUND;
+
   private final Values gathered = new Values();
   private int[] lastSeen = new int[0];
   private int[] distinct = new int[0];
@@ -34,9 +37,9 @@ final class Measurer {
     if (order == ValueOrder.BYTES || order == ValueOrder.DECIMAL_BYTES) {
       Bounds bounds =
           dictionary == null
-              ? boundsOfBytes(order, batch.values(), null, batch.valueCount())
-              : boundsOfEntries(order, dictionary.entries(), batch);
-      return new Statistics(true, ShortBounds.cut(bounds, column, LONGEST_BOUND), nulls, 0);
+              ? boundsOfBytes(column, batch.values(), null, batch.valueCount())
+              : boundsOfEntries(column, dictionary.entries(), batch);
+      return new Statistics(true, bounds, nulls, 0);
     }
     Values values = batch.values();
     if (dictionary != null) {
@@ -88,7 +91,7 @@ final class Measurer {
   }
 
   /** Compares each entry once, however often the page uses it. */
-  private Bounds boundsOfEntries(ValueOrder order, Values entries, Batch batch) {
+  private Bounds boundsOfEntries(Column column, Values entries, Batch batch) {
     lastSeen = IntArrays.grow(lastSeen, entries.size());
     distinct = IntArrays.grow(distinct, batch.valueCount());
     if (++round == Integer.MAX_VALUE) {
@@ -103,12 +106,13 @@ final class Measurer {
       count += (lastSeen[id] - round) >>> 31;
       lastSeen[id] = round;
     }
-    return boundsOfBytes(order, entries, distinct, count);
+    return boundsOfBytes(column, entries, distinct, count);
   }
 
   /** Of the values that {@code picks} names, or without it of the first {@code count}. */
   private static Bounds boundsOfBytes(
-      ValueOrder order, Values values, int @Nullable [] picks, int count) {
+      Column column, Values values, int @Nullable [] picks, int count) {
+    ValueOrder order = column.order();
     int least = picks == null ? 0 : picks[0];
     int most = least;
     long low = prefix(order, values, least);
@@ -124,7 +128,18 @@ final class Measurer {
         high = prefix;
       }
     }
-    return exact(values.copyOf(least), values.copyOf(most));
+    // Cutting needs only a value's start, which spares two copies of a huge one.
+    Bounds cut =
+        ShortBounds.cut(exact(start(values, least), start(values, most)), column, LONGEST_BOUND);
+    return Math.max(cut.min().length, cut.max().length) < START
+        ? cut
+        : ShortBounds.cut(exact(values.copyOf(least), values.copyOf(most)), column, LONGEST_BOUND);
+  }
+
+  private static byte[] start(Values values, int index) {
+    int offset = values.offset(index);
+    return Arrays.copyOfRange(
+        values.array(), offset, offset + Math.min(values.length(index), START));
   }
 
   /** A number that settles most comparisons: where two differ, so do the values, the same way. */

@@ -151,7 +151,7 @@ final class PageBuffer {
   }
 
   void clear() {
-    page.reset(column);
+    page.reset(column).values().release();
     rows = 0;
     bytes = 0;
   }

@@ -31,12 +31,14 @@ public final class Resources implements AutoCloseable {
   private final ExecutorService requests = Tasks.newPool("io", REMOTE_REQUESTS);
   private final Queue<Workspace> idleWorkspaces = new ConcurrentLinkedQueue<>();
   private final Semaphore memory;
+  private final Semaphore hugePages;
 
   public Resources(EngineOptions options, Tiers tiers) {
     this.options = options;
     this.tiers = tiers;
     this.workers = Tasks.newPool("worker", options.threads());
     this.memory = new Semaphore(permits(options.memory()), true);
+    this.hugePages = new Semaphore(permits(options.memory()), true);
   }
 
   public EngineOptions options() {
@@ -84,6 +86,22 @@ public final class Resources implements AutoCloseable {
 
   public void release(long bytes) {
     memory.release(permits(bytes));
+  }
+
+  /**
+   * Runs work whose buffers are far larger than usual. They lie outside the budget, so all threads
+   * together get as much again, and work that needs more runs alone.
+   */
+  <I, O> O withHugeBuffers(long bytes, I input, Tasks.Work<I, O> work) throws IOException {
+    if (bytes == 0) {
+      return work.apply(input);
+    }
+    hugePages.acquireUninterruptibly(permits(bytes));
+    try {
+      return work.apply(input);
+    } finally {
+      hugePages.release(permits(bytes));
+    }
   }
 
   private int permits(long bytes) {

@@ -3,6 +3,7 @@ package dev.dovetail.engine.internal;
 import dev.dovetail.engine.ConvertedFile;
 import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.format.Limits;
+import dev.dovetail.format.io.ByteBuilder;
 import dev.dovetail.format.read.InputRowGroup;
 import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.spi.ChunkPlan;
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 final class RowGroupBuild {
   /** A column's chunk, and the input bytes that each rewriter took for it. */
   record Built(FinishedChunk chunk, Map<String, Long> bytesByTier) {}
+
+  /** Of a page's size, at the most, between its being read and being stored again. */
+  private static final int BUFFERS_PER_PAGE = 3;
 
   private final RowGroupCut cut;
   private final ChunkPlanner planner;
@@ -122,7 +126,13 @@ final class RowGroupBuild {
         break;
       }
       long toBeat = best == null ? Long.MAX_VALUE : best.chunk.storedSize();
-      Built built = build(plan, work, toBeat);
+      Built built =
+          resources
+              .withHugeBuffers(
+                  BUFFERS_PER_PAGE * hugestPage(plan),
+                  plan,
+                  chunk -> Optional.ofNullable(build(chunk, work, toBeat)))
+              .orElse(null);
       best = built != null && built.chunk.storedSize() < toBeat ? built : best;
     }
     if (best == null || size.addAndGet(best.chunk.fileSize()) > sizeLimit) {
@@ -133,6 +143,16 @@ final class RowGroupBuild {
       progress.advance(bytes);
     }
     return Optional.of(best);
+  }
+
+  /** The decompressed size of the largest page, if that is huge; else 0. */
+  private static long hugestPage(ChunkPlan plan) {
+    long most = 0;
+    for (Piece piece : plan.pieces()) {
+      Piece.Slice slice = piece.levelSource();
+      most = slice == null ? most : Math.max(most, slice.chunk().largestPage());
+    }
+    return most > ByteBuilder.HUGE ? most : 0;
   }
 
   private static double decodedSize(ChunkPlan plan) {

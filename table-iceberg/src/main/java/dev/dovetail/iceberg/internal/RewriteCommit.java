@@ -103,7 +103,8 @@ final class RewriteCommit {
   }
 
   private RewriteFiles replace(List<Replacement> groups, long checkedId) {
-    RewriteFiles rewrite = PromptCommits.of(commits.table()).newRewrite().validateFromSnapshot(checkedId);
+    RewriteFiles rewrite =
+        PromptCommits.of(commits.table()).newRewrite().validateFromSnapshot(checkedId);
     if (useStartingSequenceNumber) {
       rewrite.dataSequenceNumber(sequenceNumber(groups));
     }
@@ -117,7 +118,8 @@ final class RewriteCommit {
 
   /** Incremental readers pass over a replace, so one must not change any value. */
   private OverwriteFiles overwrite(List<Replacement> groups, long checkedId) {
-    SequencedOverwrite overwrite = PromptCommits.on(new SequencedOverwrite(table, checkedId));
+    SequencedOverwrite overwrite =
+        PromptCommits.on(new SequencedOverwrite(commits.table(), checkedId));
     if (useStartingSequenceNumber) {
       overwrite.dataSequenceNumber(sequenceNumber(groups));
     }

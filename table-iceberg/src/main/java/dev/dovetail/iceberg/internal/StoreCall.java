@@ -1,6 +1,7 @@
 package dev.dovetail.iceberg.internal;
 
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 
 /** A call into a {@code FileIO}, whose failures are unchecked and differ from store to store. */
 @FunctionalInterface
@@ -17,6 +18,17 @@ interface StoreCall {
   }
 
   static IOException failure(String location, Exception cause) {
-    return new IOException(location + ": " + cause.getMessage(), cause);
+    return new IOException(location + ": " + reason(cause), cause);
+  }
+
+  static IOException denied(String location, Exception cause) {
+    IOException denied = new AccessDeniedException(location, null, reason(cause));
+    denied.initCause(cause);
+    return denied;
+  }
+
+  /** A name node's messages go on with its stack trace. */
+  private static String reason(Exception cause) {
+    return String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
   }
 }

@@ -18,10 +18,14 @@ record StoredTarget(FileIO io, OutputFile file) implements TargetFile {
 
   @Override
   public ByteSink create() throws IOException {
+    return create(file);
+  }
+
+  static ByteSink create(OutputFile file) throws IOException {
     try {
-      return new Sink(name(), file.create());
+      return new Sink(file.location(), file.create());
     } catch (RuntimeException e) {
-      throw StoreCall.failure(name(), e);
+      throw StoreCall.failure(file.location(), e);
     }
   }
 

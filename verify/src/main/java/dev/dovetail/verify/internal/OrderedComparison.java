@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares two sequences of rows position by position, one column at a time. A task holds one chunk
+ * Compares two sequences of rows position by position, one column at a time. A task holds one page
  * of each side.
  */
 public final class OrderedComparison {

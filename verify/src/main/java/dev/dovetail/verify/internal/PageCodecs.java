@@ -11,12 +11,12 @@ import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
 import net.jpountz.lz4.LZ4Exception;
 import net.jpountz.lz4.LZ4Factory;
-import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory;
+import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.xerial.snappy.Snappy;
 
-/** Every standard codec for parquet-java, whose own need Hadoop's, some of them native. */
+/** Every standard codec. As a factory, it only keeps parquet-java from loading Hadoop's. */
 final class PageCodecs implements CompressionCodecFactory {
   /** Decompresses one block to a position in an array, and returns its length. */
   private interface BlockCodec {
@@ -25,27 +25,7 @@ final class PageCodecs implements CompressionCodecFactory {
 
   @Override
   public BytesInputDecompressor getDecompressor(CompressionCodecName codec) {
-    return new BytesInputDecompressor() {
-      @Override
-      public BytesInput decompress(BytesInput page, int size) throws IOException {
-        if (codec == CompressionCodecName.UNCOMPRESSED) {
-          return page;
-        }
-        // Some writers store an empty page as no bytes, which is not a valid stream.
-        return size == 0
-            ? BytesInput.empty()
-            : BytesInput.from(
-                expand(codec, page.toInputStream().readNBytes(Math.toIntExact(page.size())), size));
-      }
-
-      @Override
-      public void decompress(ByteBuffer in, int length, ByteBuffer out, int size) {
-        throw new UnsupportedOperationException("pages are read on the heap");
-      }
-
-      @Override
-      public void release() {}
-    };
+    throw new UnsupportedOperationException("parquet-java's file reader only reads footers");
   }
 
   @Override
@@ -56,8 +36,15 @@ final class PageCodecs implements CompressionCodecFactory {
   @Override
   public void release() {}
 
-  private static byte[] expand(CompressionCodecName codec, byte[] in, int size) throws IOException {
+  static byte[] expand(CompressionCodecName codec, byte[] in, int size) throws IOException {
+    if (codec == CompressionCodecName.UNCOMPRESSED) {
+      return in;
+    }
     byte[] out = new byte[size];
+    // Some writers store an empty page as no bytes, which is not a valid stream.
+    if (size == 0) {
+      return out;
+    }
     long length =
         switch (codec) {
           // The native code trusts the length in the stream.

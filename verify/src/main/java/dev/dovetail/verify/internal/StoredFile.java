@@ -9,10 +9,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.SemanticVersion;
 import org.apache.parquet.VersionParser;
-import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.impl.ColumnReaderImpl;
-import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
@@ -31,8 +29,6 @@ final class StoredFile {
   private static final ParquetReadOptions OPTIONS =
       ParquetReadOptions.builder(new PlainParquetConfiguration())
           .withCodecFactory(new PageCodecs())
-          .usePageChecksumVerification(true)
-          .withUseHadoopVectoredIo(false)
           .build();
 
   private final SourceInput input;
@@ -97,35 +93,20 @@ final class StoredFile {
     return groups;
   }
 
-  /**
-   * Loads one chunk. parquet-java is shown a footer with that chunk alone, since its work for each
-   * read would otherwise grow with the number of columns.
-   */
+  /** Starts on one chunk. */
   ColumnReader read(BlockMetaData block, Leaf leaf) throws IOException {
     ColumnChunkMetaData chunk = block.getColumns().get(leaf.index());
-    if (chunk.getStartingPos() < 0
-        || chunk.getTotalSize() > input.getLength() - chunk.getStartingPos()) {
+    long start = chunk.getStartingPos();
+    if (start < 0 || chunk.getTotalSize() < 0 || chunk.getTotalSize() > input.getLength() - start) {
       throw new IOException("the chunk lies outside the file");
     }
-    BlockMetaData alone = new BlockMetaData();
-    alone.setRowCount(block.getRowCount());
-    alone.addColumn(mayUnderstateSize() ? lengthened(chunk) : chunk);
-    MessageType schema = schemaOf(leaf);
-    ColumnDescriptor column = schema.getColumns().get(0);
-    FileMetaData header =
-        new FileMetaData(
-            schema,
-            Map.of(),
-            footer.getFileMetaData().getCreatedBy(),
-            FileMetaData.EncryptionType.UNENCRYPTED,
-            null);
-    try (ParquetFileReader reader =
-        ParquetFileReader.open(
-            input, new ParquetMetadata(header, List.of(alone)), OPTIONS, input.newStream())) {
-      PageReader pages =
-          new ChunkPages(reader.readRowGroup(0).getPageReader(column), chunk.getCodec());
-      return new ColumnReaderImpl(column, pages, new PrimitiveConverter() {}, writer);
-    }
+    long end = start + chunk.getTotalSize() + (mayUnderstateSize() ? LONGEST_DICTIONARY_HEADER : 0);
+    ChunkBytes bytes = new ChunkBytes(input.file(), start, Math.min(end, input.getLength()));
+    return new ColumnReaderImpl(
+        schemaOf(leaf).getColumns().get(0),
+        new ChunkPages(bytes, chunk),
+        new PrimitiveConverter() {},
+        writer);
   }
 
   /** parquet-mr before 1.2.9 left the dictionary page's header out of a chunk's size. */
@@ -134,26 +115,6 @@ final class StoredFile {
         || (writer.application.equals("parquet-mr")
             && (!writer.hasSemanticVersion()
                 || writer.getSemanticVersion().compareTo(new SemanticVersion(1, 2, 9)) < 0));
-  }
-
-  /** parquet-java's own way of reading on past such a chunk's end gives wrong values. */
-  private ColumnChunkMetaData lengthened(ColumnChunkMetaData chunk) {
-    long size =
-        Math.min(
-            chunk.getTotalSize() + LONGEST_DICTIONARY_HEADER,
-            input.getLength() - chunk.getStartingPos());
-    return ColumnChunkMetaData.get(
-        chunk.getPath(),
-        chunk.getPrimitiveType(),
-        chunk.getCodec(),
-        chunk.getEncodingStats(),
-        chunk.getEncodings(),
-        chunk.getStatistics(),
-        chunk.getFirstDataPageOffset(),
-        chunk.getDictionaryPageOffset(),
-        chunk.getValueCount(),
-        size,
-        chunk.getTotalUncompressedSize());
   }
 
   private static MessageType schemaOf(Leaf leaf) {

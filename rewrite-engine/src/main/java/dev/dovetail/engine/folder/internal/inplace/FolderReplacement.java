@@ -72,23 +72,12 @@ final class FolderReplacement implements Destination {
             groups.add(
                 new FileGroup(
                     List.copyOf(files),
-                    kin.hiveBucket().isEmpty() ? options : unlimited(options),
+                    kin.hiveBucket().isEmpty()
+                        ? options
+                        : options.withTargetFileSize(NO_SIZE_LIMIT),
                     policy,
                     n -> new Staged(kin))));
     return groups;
-  }
-
-  private static WriteOptions unlimited(WriteOptions options) {
-    return new WriteOptions(
-        NO_SIZE_LIMIT,
-        options.rowGroupSize(),
-        options.copyRowGroupsOver(),
-        options.compression(),
-        options.writerVersion(),
-        options.pageLimits(),
-        options.forbiddenEncodings(),
-        options.smallestEncoding(),
-        options.extraEncodings());
   }
 
   @Override

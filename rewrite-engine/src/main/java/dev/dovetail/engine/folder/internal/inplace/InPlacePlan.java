@@ -156,8 +156,10 @@ public record InPlacePlan(Tree tree, FolderListing planned, FolderJob job, InPla
                 + "; a run with --keep-originals 0 deletes them");
       }
     }
-    if (selection.replacements().stream().anyMatch(FolderReplacement::mergesBuckets)) {
-      warnings.add("a merged bucket is not sorted, even if each of its files was");
+    if (job.order() == null
+        && selection.replacements().stream().anyMatch(FolderReplacement::mergesBuckets)) {
+      warnings.add(
+          "a merged bucket is not sorted; for a table that is SORTED BY, add --sort-order");
     }
     return result.withWarnings(warnings);
   }
