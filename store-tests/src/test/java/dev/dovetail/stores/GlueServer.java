@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Map;
 
@@ -13,7 +14,8 @@ import java.util.Map;
  * A stand-in for Glue on the loopback interface. It knows one table, and the two calls of a commit.
  */
 final class GlueServer implements AutoCloseable {
-  private final HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+  private final HttpServer server =
+      HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
   private final ObjectMapper json = new ObjectMapper();
   private volatile JsonNode parameters;
   private volatile String authorization;

@@ -108,7 +108,7 @@ class PackagedCatalogsIT {
 
   @Test
   void theDriverForPostgresIsThereAndAPasswordIsNotPrinted() throws IOException {
-    try (ServerSocket hangsUp = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket hangsUp = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       CompletableFuture<byte[]> greeting =
           CompletableFuture.supplyAsync(
               () -> {

@@ -25,7 +25,7 @@ final class Relay {
   private static final int LONGEST_LINE = 2048;
   private static final int BYTES_BEFORE_A_CUT = 2048;
 
-  private final InetAddress loopback = InetAddress.getByName("127.0.0.1");
+  private final InetAddress loopback = InetAddress.getLoopbackAddress();
   private final ServerSocket listener = new ServerSocket(0, 1024, loopback);
   private final Queue<String> requests = new ConcurrentLinkedQueue<>();
   private final AtomicReference<Predicate<String>> cut = new AtomicReference<>();

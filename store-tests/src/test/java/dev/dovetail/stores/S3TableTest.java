@@ -8,11 +8,18 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.data.GenericFileWriterFactory;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.deletes.EqualityDeleteWriter;
 import org.apache.iceberg.io.DelegateFileIO;
+import org.apache.iceberg.io.OutputFileFactory;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -84,6 +91,32 @@ class S3TableTest {
 
     assertThat(requestsFor(inputs)).hasSize(7).containsOnly(List.of("GET"));
     assertThat(Tables.files(table)).hasSize(1);
+  }
+
+  @Test
+  void equalityDeletesCostNoSecondGet() throws IOException {
+    Table table = Tables.fill(newTable("s3").create(), 5, 8000, 1);
+    Schema key = Tables.SCHEMA.select("id");
+    EqualityDeleteWriter<Record> deletes =
+        new GenericFileWriterFactory.Builder(table)
+            .equalityFieldIds(new int[] {1})
+            .equalityDeleteRowSchema(key)
+            .build()
+            .newEqualityDeleteWriter(
+                OutputFileFactory.builderFor(table, 1, 0).build().newOutputFile(),
+                table.spec(),
+                null);
+    try (deletes) {
+      LongStream.range(0, 5)
+          .forEach(file -> deletes.write(GenericRecord.create(key).copy("id", file * 8000)));
+    }
+    table.newRowDelta().addDeletes(deletes.toDeleteFile()).commit();
+    List<String> inputs = Tables.files(table);
+
+    JsonNode result = compact(0, "--json").succeeds().json();
+
+    assertThat(requestsFor(inputs)).hasSize(5).containsOnly(List.of("GET"));
+    assertThat(result.get("rows_after").intValue()).isEqualTo(39_995);
   }
 
   @ParameterizedTest

@@ -54,7 +54,7 @@ final class Tables {
     return catalog;
   }
 
-  /** Commits files of random text, dealt out over some values of {@code part}. */
+  /** Commits files of random text, dealt out over some partitions. */
   static Table fill(Table table, int files, int rowsEach, int parts) {
     AppendFiles append = table.newFastAppend();
     IntStream.range(0, files)

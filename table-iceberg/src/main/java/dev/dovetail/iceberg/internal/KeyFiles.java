@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
@@ -32,6 +33,7 @@ final class KeyFiles {
 
   private final Map<String, SourceFile> byLocation = new HashMap<>();
   private final DataFileOpener opener;
+  private final AtomicLong roomToKeep = new AtomicLong(Runtime.getRuntime().maxMemory() / 8);
 
   KeyFiles(FileIO io, List<FileScanTask> tasks, DataFileOpener opener) throws IOException {
     this.opener = opener;
@@ -50,18 +52,30 @@ final class KeyFiles {
   }
 
   Open open(FileScanTask task, ColumnResolver wanted) throws IOException {
-    ParquetFile file =
-        opener.open(source(task.file()), task, source -> read(source, !source.isLocal()));
+    ParquetFile file = opener.open(source(task.file()), task, this::readForRewrite);
     return new Open(file, wanted.columns(), wanted.sources(file, task));
   }
 
   Open open(DeleteFile entry, ColumnResolver wanted) throws IOException {
-    ParquetFile file = opener.open(source(entry), entry, wanted, source -> read(source, true));
+    ParquetFile file = opener.open(source(entry), entry, wanted, KeyFiles::read);
     return new Open(file, wanted.columns(), wanted.sources(file, entry));
   }
 
-  private static ParquetFile read(SourceFile source, boolean isAllNeeded) throws IOException {
-    return isAllNeeded && source.length() <= LARGEST_LOADED_FILE
+  /** A small remote file is kept for the rewrite that follows, which then asks for nothing. */
+  private ParquetFile readForRewrite(SourceFile source) throws IOException {
+    if (source.isLocal()) {
+      return ParquetFile.open(source);
+    }
+    if (source.length() > SourceFile.LARGEST_WHOLE_READ
+        || roomToKeep.addAndGet(-source.length()) < 0) {
+      return read(source);
+    }
+    source.expectWholeRead();
+    return ParquetFile.open(source);
+  }
+
+  private static ParquetFile read(SourceFile source) throws IOException {
+    return source.length() <= LARGEST_LOADED_FILE
         ? ParquetFile.load(source)
         : ParquetFile.open(source);
   }
