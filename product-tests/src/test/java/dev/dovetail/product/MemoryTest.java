@@ -49,12 +49,7 @@ class MemoryTest extends CompactionTest {
 
   @Test
   void manyTinyFilesWhoseFootersAloneExceedTheHeap() throws Exception {
-    String fields =
-        "required int64 id;"
-            + IntStream.range(0, 60)
-                .mapToObj(i -> "optional int64 column" + i + ";")
-                .collect(Collectors.joining());
-    link(add(Table.flat(fields, 5, (row, column) -> (long) row)), 3000);
+    linkTinyFiles(3000);
     assertFits(Route.MERGE);
   }
 
@@ -86,6 +81,27 @@ class MemoryTest extends CompactionTest {
     List<byte[]> entries = Stream.generate(() -> dice.bytes(1000)).limit(500).toList();
     add(Table.flat("required binary v;", 80_000, (row, column) -> entries.get(dice.below(500))));
     assertFits(Route.COPY, "-Dsmallest=true");
+  }
+
+  @Test
+  void aSortByTheColumnThatHoldsMostBytes() throws Exception {
+    link(add(rows(20_000, 400)), 8);
+    assertFits(Route.MERGE, "-Dorder=payload");
+  }
+
+  @Test
+  void aSortOfFilesWhoseFootersAloneExceedTheHeap() throws Exception {
+    linkTinyFiles(2000);
+    assertFits(Route.MERGE, "-Dorder=id desc");
+  }
+
+  private void linkTinyFiles(int times) throws IOException {
+    String fields =
+        "required int64 id;"
+            + IntStream.range(0, 60)
+                .mapToObj(i -> "optional int64 column" + i + ";")
+                .collect(Collectors.joining());
+    link(add(Table.flat(fields, 5, (row, column) -> (long) row)), times);
   }
 
   private void link(Path file, int times) throws IOException {

@@ -268,6 +268,22 @@ class SortTest extends CompactionTest {
     assertThat(output.rows().values(1)).containsExactly(1, 2, 0, 3);
   }
 
+  @Test
+  void takesAPartitionColumnBesideOthersButNotAlone() throws IOException {
+    Path root = folder.resolve("table");
+    Files.copy(
+        add(column("required int32 k;", 2, 1)),
+        Files.createDirectories(root.resolve("day=1")).resolve("a"));
+    FolderCompaction.Builder job = FolderCompaction.builder(List.of(root), outputFolder());
+
+    assertThatThrownBy(() -> job.sortOrder("day").build().plan().execute())
+        .hasMessageContaining("one value in each");
+    job.sortOrder("hilbert(day, k)").build().plan().execute();
+
+    assertThat(ParquetJavaReader.read(Output.dataFiles(outputFolder())).values(0))
+        .containsExactly(1, 2);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

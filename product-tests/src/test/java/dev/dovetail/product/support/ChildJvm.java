@@ -67,8 +67,8 @@ public final class ChildJvm {
   }
 
   /**
-   * Takes the system properties {@code memory}, {@code mergeSchemas}, {@code version} and {@code
-   * smallest}.
+   * Takes the system properties {@code memory}, {@code mergeSchemas}, {@code version}, {@code
+   * order} and {@code smallest}.
    */
   public static void main(String[] arguments) throws IOException {
     Route route = Route.valueOf(arguments[2]);
@@ -81,14 +81,13 @@ public final class ChildJvm {
     if (Boolean.getBoolean("smallest")) {
       write.smallestEncoding(Set.of());
     }
-    CompactionResult result =
+    FolderCompaction.Builder job =
         FolderCompaction.builder(List.of(Path.of(arguments[0])), Path.of(arguments[1]))
             .write(write.build())
             .engine(engine)
-            .mergeSchemas(Boolean.getBoolean("mergeSchemas"))
-            .build()
-            .plan()
-            .execute();
+            .mergeSchemas(Boolean.getBoolean("mergeSchemas"));
+    Optional.ofNullable(System.getProperty("order")).ifPresent(job::sortOrder);
+    CompactionResult result = job.build().plan().execute();
     System.out.println(new TreeSet<>(new Output(result, List.of()).tiers()));
   }
 }

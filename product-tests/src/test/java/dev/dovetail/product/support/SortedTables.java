@@ -36,7 +36,7 @@ public final class SortedTables {
   }
 
   public static Table sort(Table table, RowOrder order) {
-    Comparator<Integer> rows = (a, b) -> 0;
+    Comparator<Integer> rows = Comparator.comparingInt(unused -> 0);
     for (SortKey key : order.keys()) {
       ColumnDescriptor column =
           table

@@ -13,6 +13,7 @@ import dev.dovetail.format.schema.PhysicalType;
 import dev.dovetail.format.schema.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -64,7 +65,7 @@ public record ColumnChanges(
   List<String> partitionWarnings(FolderListing listing) {
     List<String> warnings = new ArrayList<>();
     for (ColumnName name : drops) {
-      if (listing.folders().stream().anyMatch(folder -> isPartitionedBy(folder.relative(), name))) {
+      if (isPartitionedBy(listing, name.text())) {
         warnings.add(
             "the column "
                 + name.text()
@@ -74,14 +75,11 @@ public record ColumnChanges(
     return warnings;
   }
 
-  private static boolean isPartitionedBy(String folder, ColumnName column) {
-    String start = column.text() + "=";
-    for (String name : folder.split("/", -1)) {
-      if (name.regionMatches(true, 0, start, 0, start.length())) {
-        return true;
-      }
-    }
-    return false;
+  static boolean isPartitionedBy(FolderListing listing, String column) {
+    String start = column + "=";
+    return listing.folders().stream()
+        .flatMap(folder -> Arrays.stream(folder.relative().split("/", -1)))
+        .anyMatch(name -> name.regionMatches(true, 0, start, 0, start.length()));
   }
 
   /** Empty for a file that will pass through. */

@@ -1,6 +1,7 @@
 package dev.dovetail.engine.folder.internal;
 
 import dev.dovetail.engine.Reordering;
+import dev.dovetail.engine.folder.FolderListing;
 import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.order.BoundOrder;
 import dev.dovetail.format.order.KeyName;
@@ -25,12 +26,18 @@ public record FolderOrder(RowOrder order, KeyTransform.Source transforms) {
     return Reordering.by(order, transforms).withAbsentKeysAsNull();
   }
 
-  /** Reads footers only until every key has been found, which is usually the first. */
-  void requireMatches(List<? extends SourceFile> files, ColumnChanges changes) throws IOException {
+  /**
+   * Reads footers only until every key has been found, which is usually the first. A partition
+   * column need not be, since it has one value in each folder.
+   */
+  void requireMatches(FolderListing listing, ColumnChanges changes) throws IOException {
     Set<KeyName> unmatched = new LinkedHashSet<>();
     order.keys().forEach(key -> unmatched.add(key.column()));
+    if (!unmatched.stream().allMatch(name -> isPartition(name, listing))) {
+      unmatched.removeIf(name -> isPartition(name, listing));
+    }
     Set<Schema> seen = new LinkedHashSet<>();
-    for (Iterator<? extends SourceFile> each = files.iterator();
+    for (Iterator<? extends SourceFile> each = listing.files().iterator();
         each.hasNext() && !unmatched.isEmpty(); ) {
       Optional<ParquetFile> file = changes.open(each.next());
       if (file.isPresent() && seen.add(file.get().footer().schema())) {
@@ -41,8 +48,17 @@ public record FolderOrder(RowOrder order, KeyTransform.Source transforms) {
     }
     if (!seen.isEmpty() && !unmatched.isEmpty()) {
       KeyName name = unmatched.iterator().next();
-      throw new IllegalArgumentException("cannot sort by " + name + ": " + whyAbsent(name, seen));
+      String reason =
+          isPartition(name, listing)
+              ? "only the folders' names hold it, so it has one value in each; name a column of the files"
+              : whyAbsent(name, seen);
+      throw new IllegalArgumentException("cannot sort by " + name + ": " + reason);
     }
+  }
+
+  private static boolean isPartition(KeyName name, FolderListing listing) {
+    return name instanceof KeyName.Named named
+        && ColumnChanges.isPartitionedBy(listing, String.join(".", named.path()));
   }
 
   private static String whyAbsent(KeyName name, Set<Schema> stored) {

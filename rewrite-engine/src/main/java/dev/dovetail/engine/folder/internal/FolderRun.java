@@ -39,7 +39,7 @@ public final class FolderRun {
     changes.requireMatches(listing.files());
     FolderOrder order = job.order();
     if (order != null) {
-      order.requireMatches(listing.files(), changes);
+      order.requireMatches(listing, changes);
     }
     for (Destination folder : folders) {
       for (FileGroup group : folder.groups(job.write(), policy.forFolder(folder.inputs()))) {
