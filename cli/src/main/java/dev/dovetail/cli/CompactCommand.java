@@ -58,7 +58,11 @@ final class CompactCommand extends Subcommand {
           undo(console, folders.undo(places));
         } else {
           Compaction compaction = folders.plan(places, rewrite, verifies());
-          report(console, dryRun ? compaction.estimate() : execute(compaction, console), start);
+          CompactionResult result = dryRun ? compaction.estimate() : execute(compaction, console);
+          report(console, result, start);
+          if (!json && !dryRun && result.before().files() > 0) {
+            folders.originalsNote().ifPresent(console::heading);
+          }
         }
       }
       return ExitStatus.DONE;

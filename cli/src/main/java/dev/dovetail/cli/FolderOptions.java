@@ -1,5 +1,6 @@
 package dev.dovetail.cli;
 
+import dev.dovetail.engine.Ages;
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.engine.ProgressListener;
@@ -11,6 +12,7 @@ import dev.dovetail.verify.ParquetJavaVerifier;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -73,6 +75,17 @@ final class FolderOptions {
 
   boolean isUndo() {
     return inPlace.isUndo();
+  }
+
+  /** What a run in place says of the files that it replaced. */
+  Optional<String> originalsNote() {
+    return Optional.of(inPlace.options(false).timeKept())
+        .filter(time -> isInPlace() && !time.isZero())
+        .map(
+            time ->
+                "The originals stay in hidden folders for "
+                    + Ages.format(time)
+                    + "; --undo puts them back.");
   }
 
   InPlaceUndo undo(Places places) throws IOException {

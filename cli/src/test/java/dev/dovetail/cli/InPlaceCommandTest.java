@@ -68,7 +68,8 @@ class InPlaceCommandTest {
   void aSortIsNotRepeated() throws IOException {
     Object[] sort = {"compact", in, "--in-place", "--min-age=0", "--sort-order", "id desc"};
 
-    assertThat(Outcome.of(sort).succeeds().out()).contains("3 files into 1", "verified");
+    assertThat(Outcome.of(sort).succeeds().out())
+        .contains("3 files into 1", "verified", "for 3d; --undo");
     assertThat(Outcome.of(sort).succeeds().out()).contains("Nothing to compact");
     assertThat(DuckDb.query("select id from FILES limit 2", in)).containsExactly("2999", "2998");
   }

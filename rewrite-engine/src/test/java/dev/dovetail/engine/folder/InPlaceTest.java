@@ -245,6 +245,9 @@ class InPlaceTest extends InPlaceFixture {
         .singleElement()
         .asString()
         .contains("--keep-originals 0");
+    assertThat(run(inPlace().dropColumns(List.of("pin"))).before().files()).isZero();
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> run(inPlace().dropColumns(List.of("typo"))));
     assertThat(run(inPlace().mergeSchemas(true)).before().files()).isEqualTo(2);
     assertThat(run(inPlace().mergeSchemas(true)).before().files()).isZero();
 

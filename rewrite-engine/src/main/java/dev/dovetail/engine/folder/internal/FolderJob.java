@@ -41,6 +41,7 @@ public record FolderJob(
             new TreeSet<>(write.extraEncodings()),
             onlyDecodes(),
             order == null ? null : order.order(),
+            changes.drops().stream().map(ColumnName::text).sorted().toList(),
             changes.bloomFilters().stream().map(ColumnName::text).sorted().toList())
         .toString();
   }

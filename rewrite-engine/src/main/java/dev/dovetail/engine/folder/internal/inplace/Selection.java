@@ -36,6 +36,8 @@ final class Selection {
   private final List<StoreEntry> considered = new ArrayList<>();
   private final List<FolderReplacement> replacements = new ArrayList<>();
 
+  private boolean isRepeat;
+
   private record Member(StoreEntry file, boolean needsWork, String mark) {}
 
   /** One folder's candidates, and those of them that are small or need work. */
@@ -131,6 +133,7 @@ final class Selection {
                 folders.computeIfAbsent(
                     Objects.requireNonNull(file.location().parent()), unused -> new Tally());
             tally.candidates.add(file);
+            isRepeat |= !candidate.mark().isEmpty();
             if (candidate.small() || candidate.needsWork()) {
               tally
                   .sets
@@ -152,9 +155,12 @@ final class Selection {
     return replacements;
   }
 
-  /** The listing as the rewrite sees it: the files that it may take, and why not the others. */
+  /**
+   * The listing as the rewrite sees it: the files in which the options' columns must be found, and
+   * those left alone. A repeated run looks in none, since the first may have dropped them all.
+   */
   FolderListing narrow(FolderListing listing) {
-    Set<StoreEntry> kept = new HashSet<>(considered);
+    Set<StoreEntry> kept = isRepeat ? Set.of() : new HashSet<>(considered);
     List<FolderListing.Folder> folders = new ArrayList<>();
     for (FolderListing.Folder folder : listing.folders()) {
       folders.add(
