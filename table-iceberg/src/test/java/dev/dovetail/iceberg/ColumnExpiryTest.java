@@ -202,6 +202,16 @@ class ColumnExpiryTest {
   }
 
   @Test
+  void aRequiredFieldIsNullWhereItsStructIs() throws IOException {
+    Table table = Fixtures.table(folder, NESTED).create();
+    Fixtures.append(table, List.of(Fixtures.write(table, nestedRows(0))));
+
+    assertThat(plan(table, "tags", "address.city IS NULL").matchingRows()).isEqualTo(12);
+    assertThat(plan(table, "tags", "address.city != 'c1'").matchingRows()).isEqualTo(47);
+    assertThat(plan(table, "tags", "items IS NULL").matchingRows()).isEqualTo(9);
+  }
+
+  @Test
   void columnsThatTheTableDependsOnAreRefused() throws IOException {
     List<Types.NestedField> fields = new ArrayList<>(NESTED.columns());
     int id = 20;

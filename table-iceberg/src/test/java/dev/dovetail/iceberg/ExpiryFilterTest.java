@@ -12,11 +12,14 @@ import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
 import java.util.UUID;
+import java.util.stream.LongStream;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
@@ -133,6 +136,28 @@ class ExpiryFilterTest {
         .forEach(row -> row.setField("payload", null));
 
     ColumnExpiry.builder(table).column("payload").filter(anyNumber).plan().execute();
+
+    assertThat(IcebergGenerics.read(table).build()).containsExactlyElementsOf(expected);
+  }
+
+  @Test
+  void deletedRowsDoNotShiftTheOnesThatExpire() throws IOException {
+    Table table =
+        Fixtures.table(folder, SCHEMA)
+            .withProperty(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, "2000")
+            .create();
+    DataFile file = Fixtures.write(table, rows());
+    Fixtures.append(table, List.of(file));
+    long[] deleted = LongStream.range(0, 500).filter(id -> id % 7 == 0 || id / 100 == 2).toArray();
+    DeleteFiles.commit(
+        table, List.of(DeleteFiles.positions(table, FileFormat.PARQUET, List.of(file), deleted)));
+    List<Record> expected = rows();
+    expected.removeIf(row -> Arrays.binarySearch(deleted, row.get(0, Long.class)) >= 0);
+    expected.stream()
+        .filter(row -> Objects.equals(row.getField("n"), 1))
+        .forEach(row -> row.setField("payload", null));
+
+    ColumnExpiry.builder(table).column("payload").where("n = 1").plan().execute();
 
     assertThat(IcebergGenerics.read(table).build()).containsExactlyElementsOf(expected);
   }

@@ -226,6 +226,22 @@ class MaintenanceTest {
   }
 
   @Test
+  void sortingCoolingAndExpiryDoNotUndoEachOther() throws IOException, SQLException {
+    Table table = events("t", 40, 60, 50, 45, 55);
+    set(table, "age-column", "ts", "sort-order", "hilbert(id, day)", "cold.after", "30d");
+    all().build().run();
+    set(table, "column-ttl.payload", "52d");
+
+    assertThat(all().build().run().get(0).steps())
+        .extracting(Step::kind, Step::files)
+        .containsExactly(
+            tuple(Step.Kind.EXPIRE_COLUMNS, 1L),
+            tuple(Step.Kind.COMPACT, 0L),
+            tuple(Step.Kind.RECOMPRESS, 0L));
+    assertThat(codecs(table)).containsExactly("ZSTD 10");
+  }
+
+  @Test
   void aDateIsOldOnlyOnceItsWholeDayIs() throws IOException {
     Table table = events("t");
     LocalDate day = LocalDate.of(2024, 3, 1);

@@ -156,12 +156,27 @@ class OrphanRemovalTest {
     byte[] marker = Arrays.copyOfRange(bytes, bytes.length - 16, bytes.length);
     int header = new String(bytes, ISO_8859_1).indexOf(new String(marker, ISO_8859_1)) + 16;
 
-    for (int length : List.of(0, header / 2, header, header + 20)) {
+    for (int length : List.of(0, header / 2, header, header + 20, bytes.length - 1)) {
       Files.write(damaged, Arrays.copyOf(bytes, length));
       assertStops(table, damaged.toString());
     }
     Files.delete(damaged);
     assertStops(table, damaged.toString());
+  }
+
+  @Test
+  void aSummaryThatCountsTooManyFilesDoesNotStopIt() throws IOException {
+    table();
+    Path version = home().resolve("metadata/v2.metadata.json");
+    Files.writeString(
+        version, Files.readString(version).replaceAll("(total-data-files\" ?: ?\")2", "$19"));
+    Table table = PathTables.load(home().toString());
+    assertThat(table.currentSnapshot().summary()).containsEntry("total-data-files", "9");
+    plant("data/orphan.parquet");
+    ageEverything();
+
+    assertThat(remove(table).orphans()).hasSize(1);
+    assertThat(Fixtures.rows(table)).hasSize(20);
   }
 
   @ParameterizedTest

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dovetail.iceberg.cleanup.SnapshotExpiry;
 import dev.dovetail.iceberg.cleanup.TableFile;
+import dev.dovetail.iceberg.lifecycle.ColumnExpiry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -137,6 +138,19 @@ class SnapshotExpiryTest {
 
     assertThat(Fixtures.parquetOnDisk(home())).hasSize(1);
     assertThat(Fixtures.rows(table)).hasSize(10);
+  }
+
+  @Test
+  void aPuffinFileStaysWhileOneOfItsVectorsIsLive() throws IOException {
+    Table built =
+        Fixtures.smallFiles(
+            Fixtures.table(home(), SIMPLE).withProperty(TableProperties.FORMAT_VERSION, "3"));
+    DeleteFiles.commit(built, DeleteFiles.vectors(built, Fixtures.files(built), 0));
+    ColumnExpiry.builder(built).column("name").where("id < 10").plan().execute();
+    Table table = aWeekLater();
+
+    assertThat(expire(table).snapshots()).hasSize(2);
+    assertThat(Fixtures.rows(table)).hasSize(45);
   }
 
   @Test

@@ -266,6 +266,9 @@ class UsageTest {
             "policy set sort-order=hilbert(day, kind)",
             "advise --apply",
             "compact --codec zstd --option rewrite-all=true");
+
+    PolicyChange.set(table, Map.of("age-column", "day", "column-ttl.kind", "1d")).commit();
+    assertThat(Advisor.of(table).properties()).containsEntry(SortPolicy.KEY, "#2");
   }
 
   @Test

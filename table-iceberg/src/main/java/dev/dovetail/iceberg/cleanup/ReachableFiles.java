@@ -3,6 +3,8 @@ package dev.dovetail.iceberg.cleanup;
 import dev.dovetail.iceberg.internal.Manifests;
 import dev.dovetail.iceberg.internal.Requests;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -24,11 +26,11 @@ import org.apache.iceberg.StatisticsFile;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.util.PropertyUtil;
-import org.jspecify.annotations.Nullable;
 
 /** The files that snapshots refer to. It only grows, and reads each manifest once. */
 final class ReachableFiles {
   private static final List<String> COLUMNS = List.of("content", "file_path", "file_size_in_bytes");
+  private static final int AVRO_MARKER_BYTES = 16;
 
   private final FileIO io;
   private final Map<String, TableFile> files = new ConcurrentHashMap<>();
@@ -102,15 +104,25 @@ final class ReachableFiles {
     } catch (RuntimeException e) {
       throw unreadable("manifest list", list, e);
     }
+    // A summary's totals drift with some writers, so they only say when to look closer.
     Map<String, String> summary = Objects.requireNonNullElse(snapshot.summary(), Map.of());
-    if (manifests.stream().allMatch(manifest -> liveCount(manifest) != null)) {
-      requireAtLeast(
-          PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_DATA_FILES_PROP, 0)
-              + PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_DELETE_FILES_PROP, 0),
-          manifests.stream().map(ReachableFiles::liveCount).mapToLong(Long::longValue).sum(),
-          "manifest list " + list);
+    long expected =
+        PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_DATA_FILES_PROP, 0)
+            + PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_DELETE_FILES_PROP, 0);
+    long found = manifests.stream().mapToLong(ReachableFiles::liveCount).sum();
+    if (found < expected && (manifests.isEmpty() || !endsWithBlock(list))) {
+      throw cutOff("manifest list " + list, found, expected);
     }
     return manifests;
+  }
+
+  /** Each block of an Avro file ends with the random marker that ends the file's header. */
+  private boolean endsWithBlock(String location) throws IOException {
+    try (InputStream in = io.newInputFile(location).newStream()) {
+      String bytes = new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
+      int last = bytes.length() - AVRO_MARKER_BYTES;
+      return bytes.indexOf(bytes.substring(last)) < last;
+    }
   }
 
   private void read(ManifestFile manifest, TableMetadata table) throws IOException {
@@ -126,22 +138,22 @@ final class ReachableFiles {
     } catch (RuntimeException e) {
       throw unreadable("manifest", manifest.path(), e);
     }
-    requireAtLeast(
-        Objects.requireNonNullElse(liveCount(manifest), 0L), count, "manifest " + manifest.path());
+    if (count < liveCount(manifest)) {
+      throw cutOff("manifest " + manifest.path(), count, liveCount(manifest));
+    }
     put(new TableFile(manifest.path(), TableFile.Kind.MANIFEST, manifest.length()));
   }
 
-  private static @Nullable Long liveCount(ManifestFile manifest) {
-    Integer added = manifest.addedFilesCount();
-    Integer existing = manifest.existingFilesCount();
-    return added == null || existing == null ? null : Long.valueOf((long) added + existing);
+  /** Format version 1 need not give the counts. */
+  private static long liveCount(ManifestFile manifest) {
+    return (long) Objects.requireNonNullElse(manifest.addedFilesCount(), 0)
+        + Objects.requireNonNullElse(manifest.existingFilesCount(), 0);
   }
 
   /** Avro reads a file that is cut off as if it ended there. */
-  private static void requireAtLeast(long expected, long found, String file) throws IOException {
-    if (found < expected) {
-      throw new IOException("the " + file + " accounts for " + found + " files of " + expected);
-    }
+  private static IOException cutOff(String file, long found, long expected) {
+    return new IOException(
+        "the " + file + " is cut off: it accounts for " + found + " files of " + expected);
   }
 
   private static IOException unreadable(String kind, String location, RuntimeException cause) {

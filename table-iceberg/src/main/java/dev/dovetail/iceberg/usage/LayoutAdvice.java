@@ -5,6 +5,7 @@ import dev.dovetail.engine.inspect.Inspection;
 import dev.dovetail.iceberg.SortPolicy;
 import dev.dovetail.iceberg.internal.ProtectedColumns;
 import dev.dovetail.iceberg.internal.TableState;
+import dev.dovetail.iceberg.policy.Policies;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -32,10 +33,16 @@ final class LayoutAdvice {
   private final List<ColumnUsage.Column> compared = new ArrayList<>();
   private final List<ColumnUsage.Column> lookedUp = new ArrayList<>();
 
+  /** A column that has a TTL cannot be a sort key. */
+  private final Set<Integer> expiring = new HashSet<>();
+
   LayoutAdvice(TableState state, ColumnUsage usage, FileSample sample) throws IOException {
     this.state = state;
     this.schema = state.metadata().schema();
     this.scans = usage.log().scans();
+    for (int id : Policies.of(state).columnTtls().keySet()) {
+      ColumnUsage.leavesOf(schema.findField(id)).forEach(leaf -> expiring.add(leaf.fieldId()));
+    }
     Set<Integer> identities = state.metadata().spec().identitySourceIds();
     for (ColumnUsage.Column column : usage.columns()) {
       int id = column.fieldId();
@@ -66,12 +73,14 @@ final class LayoutAdvice {
 
   /** The best keys, unless the table's order has the first of them. */
   List<ColumnUsage.Column> sortKeys() {
+    List<ColumnUsage.Column> lasting =
+        compared.stream().filter(column -> !expiring.contains(column.fieldId())).toList();
     // A bloom filter serves a look-up without taking a share of the order.
     List<ColumnUsage.Column> wanting =
-        compared.stream()
+        lasting.stream()
             .filter(column -> column.rangeFilters() > 0 || !lookedUp.contains(column))
             .toList();
-    List<ColumnUsage.Column> candidates = wanting.isEmpty() ? compared : wanting;
+    List<ColumnUsage.Column> candidates = wanting.isEmpty() ? lasting : wanting;
     List<Integer> present = ProtectedColumns.policyKeys(state);
     if (present.isEmpty()) {
       present = state.metadata().sortOrder().fields().stream().map(SortField::sourceId).toList();

@@ -121,7 +121,11 @@ final class StorageAdvice {
     return new Advice(
         Advice.Kind.EXPIRE_COLUMN,
         List.of(name),
-        "Expire " + name + " in old rows",
+        "Expire "
+            + name
+            + (ageColumn.isPresent()
+                ? " in old rows"
+                : "; narrow --where to the rows that are old"),
         evidence,
         command);
   }
