@@ -264,4 +264,20 @@ class ClusteringTest {
                 .files())
         .isEqualTo(3);
   }
+
+  @Test
+  void aLimitOnFilesNeverCutsAMergeShort() throws IOException {
+    points.scatter(table, 8, FULL);
+    settle(sort("x"));
+    List<String> base = names(Fixtures.files(table));
+    TableCompaction.Builder limited =
+        sort("x").option("max-overlap-depth", "1").option("max-files-to-rewrite", "4");
+
+    for (long files = 1; files <= 2; files++) {
+      points.scatter(table, 1, 100);
+      assertThat(settle(limited).before().files()).isEqualTo(files);
+    }
+
+    assertThat(names(Fixtures.files(table))).containsAll(base);
+  }
 }

@@ -79,6 +79,7 @@ public final class SortSelection implements FileSelection {
                 SizeBasedFileRewritePlanner.MIN_INPUT_FILES,
                 SizeBasedFileRewritePlanner.MIN_INPUT_FILES_DEFAULT),
             options.number(MAX_OVERLAP_DEPTH, MAX_OVERLAP_DEPTH_DEFAULT),
+            options.maxFilesToRewrite(),
             table.sortOrders().stream()
                 .filter(order::leads)
                 .map(SortOrder::orderId)

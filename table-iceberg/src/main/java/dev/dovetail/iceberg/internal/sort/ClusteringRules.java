@@ -10,6 +10,7 @@ import org.apache.iceberg.SortOrder;
  * @param most a larger file is too large
  * @param minInputFiles how many small files are worth merging
  * @param maxDepth how many sorted runs may overlap
+ * @param maxFiles how many files one compaction may rewrite
  * @param claimedBy ids of the table's sort orders whose files are in the wanted order too
  */
 public record ClusteringRules(
@@ -19,6 +20,7 @@ public record ClusteringRules(
     long most,
     int minInputFiles,
     int maxDepth,
+    int maxFiles,
     Set<Integer> claimedBy) {
 
   /** Whether a file says that it is in this order. */

@@ -21,16 +21,14 @@ final class DeepRuns {
   private static final double PATIENCE = 3;
 
   private final List<KeyAxis> axes;
-  private final int maxDepth;
-  private final boolean curve;
+  private final ClusteringRules rules;
 
   /** A part of an axis that a run covers without a gap. */
   private record Stretch(List<PlacedFile> run, Range<KeyAxis.Point> range) {}
 
-  DeepRuns(List<KeyAxis> axes, int maxDepth, boolean curve) {
+  DeepRuns(List<KeyAxis> axes, ClusteringRules rules) {
     this.axes = axes;
-    this.maxDepth = maxDepth;
-    this.curve = curve;
+    this.rules = rules;
   }
 
   /**
@@ -50,7 +48,7 @@ final class DeepRuns {
         stretches.add(new Stretch(newRun, PlacedFile.span(newRun, axis)));
       }
       List<Stretch> deepest = Overlap.of(stretches, Stretch::range, axis).deepest();
-      if (deepest.size() > maxDepth) {
+      if (deepest.size() > rules.maxDepth()) {
         return filesToMerge(deepest.stream().map(Stretch::run).toList(), newRun, axis);
       }
     }
@@ -61,13 +59,27 @@ final class DeepRuns {
       List<List<PlacedFile>> overlapping, List<PlacedFile> newRun, KeyAxis axis) {
     List<List<PlacedFile>> runs = new ArrayList<>(overlapping);
     runs.sort(Comparator.comparingLong(run -> run.equals(newRun) ? 0 : PlacedFile.bytes(run)));
-    int count = runsToMerge(runs.stream().mapToLong(PlacedFile::bytes).toArray());
+    // A merge that the limit cut short would leave more runs than it found, and so never end.
+    for (int count = runsToMerge(runs.stream().mapToLong(PlacedFile::bytes).toArray());
+        count > 1;
+        count--) {
+      List<PlacedFile> files = filesOf(runs.subList(0, count), newRun, axis);
+      if (newRun.size() + files.size() <= rules.maxFiles()) {
+        return files;
+      }
+    }
+    return List.of();
+  }
+
+  private List<PlacedFile> filesOf(
+      List<List<PlacedFile>> runs, List<PlacedFile> newRun, KeyAxis axis) {
+    int count = runs.size();
     List<PlacedFile> files = new ArrayList<>();
     runs.subList(0, count - 1).forEach(files::addAll);
     Range<KeyAxis.Point> reach = PlacedFile.span(files, axis);
     for (List<PlacedFile> stretch : PlacedFile.overlap(runs.get(count - 1), axis).clusters()) {
       // Under a key sort, the largest run's files beyond the others would come out as they are.
-      if (curve || PlacedFile.span(stretch, axis).overlaps(reach, axis)) {
+      if (rules.order().isCurve() || PlacedFile.span(stretch, axis).overlaps(reach, axis)) {
         files.addAll(stretch);
       }
     }
@@ -80,7 +92,7 @@ final class DeepRuns {
    * the merged runs have cost.
    */
   private int runsToMerge(long[] sizes) {
-    int count = sizes.length - maxDepth + 1;
+    int count = sizes.length - rules.maxDepth() + 1;
     double merged = (double) Arrays.stream(sizes, 0, count).sum();
     for (int beneath = 1; count < sizes.length; beneath++) {
       double ratio = Math.pow(merged / (double) Math.max(1, sizes[0]), 1.0 / beneath) / PATIENCE;

@@ -115,8 +115,7 @@ public final class PartitionChoice {
 
   private boolean pickDeepRuns() {
     return pick(
-        new DeepRuns(axes, rules.maxDepth(), rules.order().isCurve())
-            .next(runs(), List.copyOf(picked.keySet())),
+        new DeepRuns(axes, rules).next(runs(), List.copyOf(picked.keySet())),
         "its run is among more than " + rules.maxDepth() + " that overlap");
   }
 
@@ -174,7 +173,7 @@ public final class PartitionChoice {
       reasons.accept(
           file.task(),
           file.mark() != null
-              ? "it is in a sorted run, and at most " + rules.maxDepth() + " runs overlap"
+              ? "it is in a sorted run that need not be merged yet"
               : rules.claims(file)
                   ? "its writer sorted it in this order"
                   : "its bounds show that it is well clustered");
