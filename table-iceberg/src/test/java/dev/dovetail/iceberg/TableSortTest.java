@@ -189,7 +189,8 @@ class TableSortTest {
     List<Record> rows =
         LongStream.range(0, 50)
             .mapToObj(
-                i -> DeleteFiles.row(table.schema(), i, i * i << 10, 1, "b", i % 2 == 0 ? null : 1))
+                i ->
+                    DeleteFiles.row(table.schema(), i, i * i * 1000, 1, "b", i % 2 == 0 ? null : 1))
             .toList();
     Fixtures.append(table, List.of(Fixtures.write(table, rows)));
 
