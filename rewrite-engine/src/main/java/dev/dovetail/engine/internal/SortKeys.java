@@ -42,7 +42,9 @@ final class SortKeys {
     keyColumns = order.keys().stream().map(BoundOrder.Key::column).toList();
     bucketColumns =
         reordering.split() instanceof Reordering.ByValue split
-            ? split.buckets().columns(shape.schema())
+            ? split.buckets().columns(shape.schema()).stream()
+                .map(column -> shape.schema().columns().get(column.index()))
+                .toList()
             : List.of();
     ranking = sorter.rank(order, Objects.requireNonNullElse(reordering.sample(), new KeySample(0)));
     if (reordering.split() instanceof Reordering.ByRange split) {
