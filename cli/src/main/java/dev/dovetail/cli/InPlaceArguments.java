@@ -69,7 +69,7 @@ final class InPlaceArguments {
     return new InPlaceOptions(
         minAge == null ? InPlaceOptions.defaults().minAge() : minAge,
         keepOriginals,
-        bucketed || notBucketed ? bucketed : null,
+        (bucketed || notBucketed) ? bucketed : null,
         verify);
   }
 }
