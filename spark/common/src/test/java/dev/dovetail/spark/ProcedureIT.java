@@ -15,7 +15,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.core.Logger;
 import org.apache.logging.log4j.core.appender.WriterAppender;
@@ -116,7 +118,7 @@ class ProcedureIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "sort_order => 'k desc', ", "sort_order => 'zorder(k, id)', "})
+  @ValueSource(strings = {"", "sort_order => 'k desc', ", "sort_order => 'hilbert(k, id)', "})
   void aFileThatDovetailCannotTakeGoesToStockAndIsLogged(String order) throws IOException {
     String table = spark.copyOf("flat");
     Table direct = spark.table(table);
@@ -150,6 +152,40 @@ class ProcedureIT {
     assertThat(spark.files(table, "main"))
         .map(file -> Spark.isWrittenByDovetail(file.location()) + " " + file.recordCount())
         .containsExactlyInAnyOrder("true 18750", "false 1250");
+    assertThat(content(table)).isEqualTo(content);
+  }
+
+  @Test
+  void aTableThatIsToBeWrittenAsOrcGoesToStock() throws IOException {
+    String table = spark.copyOf("flat");
+    spark.table(table).updateProperties().set("write.format.default", "orc").commit();
+    assertThat(spark.rewrite("ours", table, "").getInt(0)).isEqualTo(16);
+    assertThat(spark.files(table, "main")).map(DataFile::format).containsExactly(FileFormat.ORC);
+  }
+
+  @Test
+  void aTableWithoutSnapshotsGivesZeros() {
+    spark.sql("CREATE TABLE stock.db.empty (id int) USING iceberg");
+    assertThat(spark.rewrite("ours", "empty", "sort_order => 'id'")).hasToString("[0,0,0,0,0]");
+  }
+
+  @Test
+  void filesOfOlderSpecsAreShuffledIntoOneFileForEachPartition() throws Exception {
+    String table = spark.copyOf("flat");
+    spark.table(table).updateSpec().addField(Expressions.bucket("id", 6)).commit();
+    try (SparkEvents events = new SparkEvents(spark)) {
+      spark.rewrite("ours", table, "options => map(" + SMALL_FILES + ")");
+      assertThat(events.drain().tasksOfStages).hasSize(2).allMatch(tasks -> tasks > 2);
+    }
+    assertThat(spark.files(table, "main"))
+        .map(file -> file.partition().get(0, Integer.class))
+        .containsExactlyInAnyOrder(0, 1, 2, 3, 4, 5);
+    assertThat(
+            spark.sql(
+                "SELECT id FROM stock.db."
+                    + table
+                    + " WHERE _partition.id_bucket_6 != stock.system.bucket(6, id)"))
+        .isEmpty();
     assertThat(content(table)).isEqualTo(content);
   }
 
@@ -200,7 +236,9 @@ class ProcedureIT {
     try (SparkEvents events = new SparkEvents(spark)) {
       new Thread(call).start();
       assertThat(events.endedTasks.tryAcquire(2, TimeUnit.MINUTES)).isTrue();
-      assertThat(spark.filesOnDisk("halves")).as("the first task's file").isNotEqualTo(before);
+      assertThat(spark.filesOnDisk("halves"))
+          .as("the first task's file")
+          .anyMatch(file -> !before.contains(file) && file.toString().endsWith(".parquet"));
       spark.session.sparkContext().cancelJobGroup(table);
       assertThatThrownBy(() -> call.get(2, TimeUnit.MINUTES)).hasMessageContaining("cancelled");
       assertThat(events.endedTasks.tryAcquire(2, TimeUnit.MINUTES)).isTrue();

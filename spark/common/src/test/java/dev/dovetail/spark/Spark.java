@@ -44,7 +44,7 @@ final class Spark implements AutoCloseable {
         .set("spark.driver.bindAddress", "127.0.0.1")
         .set("spark.local.dir", folder.resolve("local").toString())
         .set("spark.plugins", Traps.class.getName())
-        .set("spark.dovetail.shuffle-groups-over", "0")
+        .set("spark.dovetail.shuffleGroupsOver", "0")
         .set("spark.sql.shuffle.partitions", "2")
         .set("spark.sql.codegen.wholeStage", "false")
         .set("spark.sql.session.timeZone", "UTC")

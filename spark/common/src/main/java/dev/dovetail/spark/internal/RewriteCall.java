@@ -6,10 +6,13 @@ import dev.dovetail.iceberg.internal.RewriteOptions;
 import dev.dovetail.iceberg.internal.SortSelection;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.spark.SparkSQLProperties;
@@ -81,26 +84,45 @@ final class RewriteCall {
             .plan();
     declined.addAll(plan.skipped());
 
-    CompactionResult result = plan.execute();
+    String format =
+        table
+            .properties()
+            .getOrDefault(
+                TableProperties.DEFAULT_FILE_FORMAT, TableProperties.DEFAULT_FILE_FORMAT_DEFAULT);
+    CompactionResult result = CompactionResult.NOTHING;
+    if (plan.groups().isEmpty() || FileFormat.fromString(format) == FileFormat.PARQUET) {
+      result = plan.execute();
+    } else {
+      String reason = "the table's new files are to be " + format + ", and Dovetail writes Parquet";
+      plan.groups().stream()
+          .flatMap(group -> group.fileScanTasks().stream())
+          .forEach(
+              task -> declined.add(new CompactionResult.Skipped(task.file().location(), reason)));
+    }
     log(result);
     Counts counts = Counts.of(result);
     if (!declined.isEmpty()) {
-      StockRewrite stock =
-          new StockRewrite(spark, table, branch, arguments.options(), plan.order().orElse(null));
-      try {
-        counts = counts.plus(stock.rewrite(declined));
-      } catch (RuntimeException e) {
-        if (result.snapshotIds().isEmpty()) {
-          throw e;
-        }
-        throw new IOException(
-            "%s: Dovetail committed the snapshots %s, but Iceberg's own rewrite of the remaining files failed: %s"
-                .formatted(table.name(), result.snapshotIds(), e.getMessage()),
-            e);
-      }
+      counts = counts.plus(rewriteWithStock(declined, plan, result.snapshotIds()));
     }
     called.recache();
     return counts;
+  }
+
+  private Counts rewriteWithStock(
+      Collection<CompactionResult.Skipped> files, TableCompaction.Plan plan, List<Long> committed)
+      throws IOException {
+    try {
+      return new StockRewrite(spark, table, branch, arguments.options(), plan.order().orElse(null))
+          .rewrite(files);
+    } catch (RuntimeException e) {
+      if (committed.isEmpty()) {
+        throw e;
+      }
+      throw new IOException(
+          "%s: Dovetail committed the snapshots %s, but Iceberg's own rewrite of the remaining files failed: %s"
+              .formatted(table.name(), committed, e.getMessage()),
+          e);
+    }
   }
 
   private TableCompaction.Builder compaction() {

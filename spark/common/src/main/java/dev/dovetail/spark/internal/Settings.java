@@ -5,8 +5,8 @@ import org.apache.spark.sql.SparkSession;
 
 /** Dovetail's keys in a session's configuration. */
 record Settings(SparkSession spark) {
-  static final String SHUFFLE_GROUPS_OVER = "spark.dovetail.shuffle-groups-over";
-  static final String PLAIN_TEMPORARY_FILES = "spark.dovetail.plain-temporary-files";
+  static final String SHUFFLE_GROUPS_OVER = "spark.dovetail.shuffleGroupsOver";
+  static final String PLAIN_TEMPORARY_FILES = "spark.dovetail.plainTemporaryFiles";
   static final String IO_ENCRYPTION = "spark.io.encryption.enabled";
 
   /** Bytes. Below it, one task is done before a shuffle would have paid for its second pass. */
