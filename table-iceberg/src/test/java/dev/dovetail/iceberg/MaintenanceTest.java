@@ -31,12 +31,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.IcebergGenerics;
@@ -380,5 +386,67 @@ class MaintenanceTest {
 
       assertThat(all().build().run().get(0).changedTable()).isTrue();
     }
+  }
+
+  @Test
+  void policiesThatWereCopiedToAnotherTableExpireNothingUntilTheyAreSetAgain() throws IOException {
+    Table original = events("original", 1);
+    set(original, "age-column", "ts", "column-ttl.payload", "9d", "column-ttl.day", "9d");
+    Table table = events("t", 100);
+    table.updateSchema().renameColumn("payload", "precious").commit();
+    UpdateProperties copy = table.updateProperties();
+    original.properties().forEach(copy::set);
+    copy.commit();
+    set(table, "cold.codec", "zstd:5");
+    List<String> rows = Fixtures.rows(table);
+
+    Step step = Maintenance.builder().table(table).build().run().get(0).steps().get(0);
+
+    assertThat(step.status()).isEqualTo(Step.Status.FAILED);
+    assertThat(step.notes().get(0)).contains("copied from another table");
+    assertThat(Fixtures.rows(table)).isEqualTo(rows);
+
+    set(table, "age-column", "ts", "column-ttl.day", "9d");
+    assertThat(Policies.of(table).columnTtls()).containsOnlyKeys(4);
+  }
+
+  @Test
+  void theSnapshotThatARunReplacesOutlivesItHoweverOldItIs() throws IOException {
+    Table table = events("t", 100);
+    append(table, 100);
+    set(table, "age-column", "ts", "column-ttl.payload", "9d", "expire-snapshots", "true");
+    TableOperations operations = ((HasTableOperations) table).operations();
+    String longAgo =
+        TableMetadataParser.toJson(operations.current())
+            .replaceAll("\"timestamp-ms\":\\d+", "\"timestamp-ms\":1000");
+    operations.commit(operations.current(), TableMetadataParser.fromJson(longAgo));
+    Snapshot replaced = table.currentSnapshot();
+    List<String> rows = Fixtures.rows(table);
+
+    Maintenance.builder().table(table).build().run();
+
+    assertThat(Fixtures.rows(table)).isNotEqualTo(rows);
+    assertThat(table.snapshot(replaced.parentId())).isNull();
+    table.manageSnapshots().rollbackTo(replaced.snapshotId()).commit();
+    assertThat(Fixtures.rows(table)).isEqualTo(rows);
+  }
+
+  @Test
+  void aPolicyThatIsWithdrawnDuringTheCompactionDeletesNothing() throws IOException {
+    Table table = events("t", 5, 4, 3, 2, 1);
+    table.updateProperties().set(TableProperties.MAX_SNAPSHOT_AGE_MS, "1").commit();
+    set(table, "expire-snapshots", "true");
+    List<Path> before = Upkeep.filesIn(warehouse.resolve("db"));
+    Table watched =
+        new BaseTable(
+            ((HasTableOperations) catalog.loadTable(TableIdentifier.of("db", "t"))).operations(),
+            table.name(),
+            report -> table.updateProperties().remove("dovetail.expire-snapshots").commit());
+
+    TableReport report = Maintenance.builder().table(watched).build().run().get(0);
+
+    assertThat(report.steps()).extracting(Step::kind).containsExactly(Step.Kind.COMPACT);
+    assertThat(Fixtures.files(watched)).hasSize(1);
+    assertThat(before).allMatch(Files::exists);
   }
 }

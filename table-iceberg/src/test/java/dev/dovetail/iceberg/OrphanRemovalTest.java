@@ -295,7 +295,14 @@ class OrphanRemovalTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"delta/_delta_log/0.json", ".hoodie/x", "view/1-a.gz.metadata.json"})
+  @ValueSource(
+      strings = {
+        "delta/_delta_log/0.json",
+        ".hoodie/x",
+        "schema/schema-0",
+        "main/t/ducklake-0198c0de-7a11-7c3e-9d52-3f6b1a2c4d5e.parquet",
+        "view/1-a.gz.metadata.json"
+      })
   void anyOtherLogStopsIt(String log) throws IOException {
     Table table = table();
     plant(log);

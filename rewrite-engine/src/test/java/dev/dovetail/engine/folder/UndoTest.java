@@ -16,11 +16,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The originals, and what becomes of them when others change the folder. */
 class UndoTest extends InPlaceFixture {
@@ -173,5 +175,32 @@ class UndoTest extends InPlaceFixture {
     assertThatThrownBy(() -> run(inPlace())).isInstanceOf(UnfinishedSwapException.class);
     assertThat(ids(in)).containsExactly("8", "9");
     assertThat(hidden()).anyMatch(name -> name.endsWith("a.parquet.original"));
+  }
+
+  /** A writer empties both partitions, during the swap of the first or just after it. */
+  @ParameterizedTest
+  @ValueSource(ints = {3, 4, 5})
+  void aFailedRunDoesNotBringBackRowsThatAWriterDeletedMeanwhile(int rename) throws IOException {
+    id("day=2/a.parquet", 3);
+    id("day=2/b.parquet", 4);
+    AtomicInteger renames = new AtomicInteger();
+    FaultyStore store =
+        new FaultyStore(
+            (call, real) -> {
+              if (call.equals("rename") && renames.getAndIncrement() == rename) {
+                for (String name : visible()) {
+                  Files.delete(in.resolve(name));
+                }
+              }
+              real.run();
+            });
+
+    assertThatThrownBy(() -> run(FolderCompaction.inPlace(store.at(in), AT_ONCE)))
+        .isInstanceOf(UnfinishedSwapException.class)
+        .hasMessageContaining("as the writer left them");
+    id("z.parquet", 9);
+    run(inPlace());
+
+    assertThat(ids(in)).containsExactly("9");
   }
 }

@@ -1,12 +1,12 @@
 package dev.dovetail.iceberg.cleanup;
 
+import dev.dovetail.engine.folder.internal.TableLogs;
 import dev.dovetail.iceberg.internal.FileAddress;
 import dev.dovetail.iceberg.internal.Requests;
 import dev.dovetail.iceberg.internal.StoredFiles;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -18,8 +18,6 @@ import org.apache.iceberg.io.FileIO;
 
 /** Looks among a location's files for signs that they are not one table's alone. */
 final class ForeignMetadata {
-  private static final Set<String> OTHER_LOGS = Set.of("_delta_log", ".hoodie", "_spark_metadata");
-
   private final FileIO io;
   private final TableMetadata own;
   private final Set<String> history = new HashSet<>();
@@ -45,8 +43,9 @@ final class ForeignMetadata {
   void refuseAmong(List<StoredFiles.Listed> strays, Instant settled) throws IOException {
     List<StoredFiles.Listed> metadata = new ArrayList<>();
     for (StoredFiles.Listed file : strays) {
-      if (!Collections.disjoint(List.of(file.relative().split("/")), OTHER_LOGS)) {
-        throw new IOException(file.location() + " is the log of another table in this location");
+      if (TableLogs.showsOtherFormat(file.relative())) {
+        throw new IOException(
+            file.location() + " belongs to a table of another format in this location");
       }
       String name = file.relative();
       if ((name.endsWith(".metadata.json") || name.endsWith(".metadata.json.gz"))

@@ -1,8 +1,10 @@
 package dev.dovetail.iceberg.cleanup;
 
+import dev.dovetail.engine.Ages;
 import dev.dovetail.iceberg.internal.RunMarker;
 import dev.dovetail.iceberg.internal.WritableTables;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,6 +22,7 @@ import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
@@ -45,11 +48,23 @@ final class Retention {
   private final Table table;
   private final Consumer<ExpireSnapshots> settings;
   private final boolean keepForFlink;
+  private final boolean ageFromReplacement;
 
-  Retention(Table table, Consumer<ExpireSnapshots> settings, boolean keepForFlink) {
+  Retention(
+      Table table,
+      Consumer<ExpireSnapshots> settings,
+      boolean keepForFlink,
+      boolean ageFromReplacement) {
     this.table = table;
     this.settings = settings;
     this.keepForFlink = keepForFlink;
+    this.ageFromReplacement = ageFromReplacement;
+  }
+
+  /** How long the table keeps its snapshots. */
+  static long ageMillis(TableMetadata table) {
+    return table.propertyAsLong(
+        TableProperties.MAX_SNAPSHOT_AGE_MS, TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT);
   }
 
   Decision decide(TableMetadata base) {
@@ -118,7 +133,27 @@ final class Retention {
       }
     }
     refs.forEach((name, ref) -> needed.putIfAbsent(ref.snapshotId(), name + " refers to it"));
+    for (SnapshotRef ref : refs.values()) {
+      if (ageFromReplacement && ref.isBranch()) {
+        Duration age =
+            Duration.ofMillis(Objects.requireNonNullElse(ref.maxSnapshotAgeMs(), ageMillis(base)));
+        replacedWithin(age, base, ref)
+            .forEach(
+                id -> needed.putIfAbsent(id, "it was current within the last " + Ages.format(age)));
+      }
+    }
     return needed;
+  }
+
+  private static List<Long> replacedWithin(Duration age, TableMetadata table, SnapshotRef branch) {
+    long since = System.currentTimeMillis() - age.toMillis();
+    List<Long> ids = new ArrayList<>();
+    for (Snapshot snapshot : SnapshotUtil.ancestorsOf(branch.snapshotId(), table::snapshot)) {
+      if (snapshot.timestampMillis() > since && snapshot.parentId() != null) {
+        ids.add(snapshot.parentId());
+      }
+    }
+    return ids;
   }
 
   private List<RunMarker.Run> running() {

@@ -208,6 +208,7 @@ public final class SnapshotExpiry {
     private @Nullable Instant olderThan;
     private @Nullable Integer retainLast;
     private boolean force;
+    private boolean ageFromReplacement;
 
     private Builder(Table table) {
       this.table = table;
@@ -233,6 +234,16 @@ public final class SnapshotExpiry {
       return this;
     }
 
+    /**
+     * Also keeps a snapshot until the table's age has passed since the next one replaced it. On a
+     * quiet table an old snapshot may have been current a moment ago, with queries still reading
+     * it.
+     */
+    public Builder ageFromReplacement(boolean on) {
+      ageFromReplacement = on;
+      return this;
+    }
+
     /** Reads the metadata, and changes nothing. */
     public SnapshotExpiry plan() throws IOException {
       try {
@@ -240,7 +251,8 @@ public final class SnapshotExpiry {
         if (!force) {
           requireWithinLimits(base);
         }
-        return new SnapshotExpiry(table, base, new Retention(table, settings(), !force));
+        return new SnapshotExpiry(
+            table, base, new Retention(table, settings(), !force, ageFromReplacement));
       } catch (IOException | UncheckedIOException | ValidationException e) {
         throw Ownership.stopped(table, e);
       }
@@ -256,9 +268,7 @@ public final class SnapshotExpiry {
     }
 
     private void requireWithinLimits(TableMetadata base) {
-      long age =
-          base.propertyAsLong(
-              TableProperties.MAX_SNAPSHOT_AGE_MS, TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT);
+      long age = Retention.ageMillis(base);
       if (olderThan != null && olderThan.isAfter(Instant.now().minusMillis(age))) {
         throw tooLittle(
             "snapshots for " + Ages.format(Duration.ofMillis(age)),

@@ -59,14 +59,17 @@ final class TableUpkeep {
   private final Table table;
   private final Settings settings;
   private final Budget budget;
-  private final Policies policies;
   private final List<Step> steps = new ArrayList<>();
 
   TableUpkeep(Table table, Settings settings) {
     this.table = table;
     this.settings = settings;
     this.budget = settings.budget;
-    this.policies = Policies.of(table);
+  }
+
+  /** As of the last step's commit: a run can be long, and a policy may be withdrawn meanwhile. */
+  private Policies policies() {
+    return Policies.of(table);
   }
 
   /** How many fewer data and delete files its readers would open after a compaction. */
@@ -82,7 +85,7 @@ final class TableUpkeep {
 
   List<Step> run() throws InterruptedIOException {
     // A key that is misspelled is a policy that someone believes to be in force.
-    policies.entries().stream()
+    policies().entries().stream()
         .filter(entry -> !Policies.isKnown(entry.key()))
         .forEach(
             entry -> steps.add(Step.without(Step.Kind.OPEN, Step.Status.DONE, entry.meaning())));
@@ -117,7 +120,7 @@ final class TableUpkeep {
 
   private void expireColumns() throws IOException {
     Map<Duration, List<Integer>> byAge = new TreeMap<>();
-    policies
+    policies()
         .columnTtls()
         .forEach((id, age) -> byAge.computeIfAbsent(age, key -> new ArrayList<>()).add(id));
     for (Map.Entry<Duration, List<Integer>> ttl : byAge.entrySet()) {
@@ -163,7 +166,7 @@ final class TableUpkeep {
   private TableCompaction.Plan planCompaction(long largestGroup) throws IOException {
     Map<String, String> options = new HashMap<>(DEFAULTS);
     options.putAll(settings.options);
-    boolean sorts = policies.sortOrder().isPresent();
+    boolean sorts = policies().sortOrder().isPresent();
     long limit =
         PropertyUtil.propertyAsLong(
             options,
@@ -189,7 +192,7 @@ final class TableUpkeep {
   }
 
   private void recompress() throws IOException {
-    if (policies.coldAfter().isPresent() && mayStart(Step.Kind.RECOMPRESS)) {
+    if (policies().coldAfter().isPresent() && mayStart(Step.Kind.RECOMPRESS)) {
       steps.add(rewrite(Step.Kind.RECOMPRESS, shared(ColdRecompression.builder(table)).plan()));
     }
   }
@@ -211,8 +214,8 @@ final class TableUpkeep {
   }
 
   private void expireSnapshots() throws IOException {
-    if (policies.expiresSnapshots() && mayStart(Step.Kind.EXPIRE_SNAPSHOTS)) {
-      SnapshotExpiry expiry = SnapshotExpiry.builder(table).plan();
+    if (policies().expiresSnapshots() && mayStart(Step.Kind.EXPIRE_SNAPSHOTS)) {
+      SnapshotExpiry expiry = SnapshotExpiry.builder(table).ageFromReplacement(true).plan();
       SnapshotExpiry.Result result = settings.dryRun ? expiry.preview() : expiry.execute();
       List<String> notes = new ArrayList<>(result.warnings());
       if (!result.snapshots().isEmpty()) {
@@ -233,7 +236,7 @@ final class TableUpkeep {
   }
 
   private void removeOrphans() throws IOException {
-    Optional<Duration> age = policies.orphanAge();
+    Optional<Duration> age = policies().orphanAge();
     if (age.isPresent() && mayStart(Step.Kind.REMOVE_ORPHAN_FILES)) {
       OrphanRemoval removal =
           OrphanRemoval.builder(table).olderThan(Instant.now().minus(age.get())).plan();

@@ -31,6 +31,7 @@ public final class Policies {
   static final String PREFIX = "dovetail.";
   static final String VERSION = PREFIX + "policy-version";
   static final String KNOWN_VERSION = "1";
+  static final String OWNER = PREFIX + "policy-table";
   static final String AGE_COLUMN = PREFIX + "age-column";
   static final String COLUMN_TTL = PREFIX + "column-ttl.";
   static final String COLD_AFTER = PREFIX + "cold.after";
@@ -59,12 +60,15 @@ public final class Policies {
   private final Table table;
   private final Schema schema;
   private final SortedMap<String, String> values = new TreeMap<>();
+  private final boolean copied;
 
   Policies(Table table, Schema schema, Map<String, String> properties) {
     this.table = table;
     this.schema = schema;
     values.putAll(properties);
     values.keySet().removeIf(key -> !key.startsWith(PREFIX));
+    String owner = values.remove(OWNER);
+    copied = owner != null && !owner.equals(table.uuid().toString());
     String version = Objects.requireNonNullElse(values.remove(VERSION), KNOWN_VERSION);
     if (!version.equals(KNOWN_VERSION)) {
       throw new IllegalArgumentException(
@@ -123,6 +127,16 @@ public final class Policies {
     return key.startsWith(COLUMN_TTL) || PLAIN_KEYS.contains(key);
   }
 
+  /** Whether a policy's field id decides which values are destroyed. */
+  static boolean picksValues(String key) {
+    return key.startsWith(COLUMN_TTL) || key.equals(AGE_COLUMN);
+  }
+
+  /** As by running another table's {@code SHOW CREATE TABLE}, which numbers the fields anew. */
+  boolean areCopied() {
+    return copied;
+  }
+
   static void requireKnown(String key) {
     if (!isKnown(key)) {
       throw new IllegalArgumentException(
@@ -144,7 +158,15 @@ public final class Policies {
   }
 
   public Optional<AgeColumn> ageColumn() {
-    return read(AGE_COLUMN, id -> AgeColumn.of(schema, fieldId(id)));
+    return read(
+        AGE_COLUMN,
+        id -> {
+          if (copied) {
+            throw new IllegalArgumentException(
+                "it was copied from another table, whose field ids may mean other columns; give age-column and each column-ttl again with dovetail policy set");
+          }
+          return AgeColumn.of(schema, fieldId(id));
+        });
   }
 
   public AgeColumn requireAgeColumn() {

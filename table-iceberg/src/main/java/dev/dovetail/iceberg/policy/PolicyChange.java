@@ -37,6 +37,8 @@ public final class PolicyChange {
   private final Map<String, String> updates;
   private final Set<String> removals;
   private final Map<String, String> before;
+  private final boolean wereCopied;
+  private final Map<String, String> stored;
   private final Policies after;
 
   private PolicyChange(Table table, Map<String, String> updates, Set<String> removals)
@@ -46,14 +48,20 @@ public final class PolicyChange {
     this.removals = removals;
     TableMetadata metadata = WritableTables.operations(table).current();
     before = metadata.properties();
+    wereCopied = Policies.of(table).areCopied();
+    stored = new HashMap<>(updates);
+    if (updates.keySet().stream().anyMatch(Policies::picksValues) && metadata.uuid() != null) {
+      stored.put(Policies.OWNER, table.uuid().toString());
+    }
     TableMetadata changed =
-        TableMetadata.buildFrom(metadata).setProperties(updates).removeProperties(removals).build();
+        TableMetadata.buildFrom(metadata).setProperties(stored).removeProperties(removals).build();
     after = new Policies(table, changed.schema(), changed.properties());
     // Policies that are broken already may be mended one at a time.
     Set<String> broken =
         Policies.of(table).entries().stream()
             .filter(entry -> !entry.valid() && !updates.containsKey(entry.key()))
             .map(Policies.Entry::key)
+            .filter(key -> !removals.contains(key))
             .collect(Collectors.toSet());
     for (Policies.Entry entry : after.entries()) {
       if (!entry.valid() && !broken.contains(entry.key())) {
@@ -78,7 +86,14 @@ public final class PolicyChange {
           String key = storedKey(table, name);
           updates.put(key, storedValue(table, key, value.strip()));
         });
-    return new PolicyChange(table, updates, Set.of());
+    // Ids that came from another table must not come into force with the new ones.
+    Set<String> stale = new TreeSet<>();
+    if (Policies.of(table).areCopied()
+        && updates.keySet().stream().anyMatch(Policies::picksValues)) {
+      table.properties().keySet().stream().filter(Policies::picksValues).forEach(stale::add);
+      stale.removeAll(updates.keySet());
+    }
+    return new PolicyChange(table, updates, stale);
   }
 
   /** A policy that is not set is passed over. */
@@ -127,7 +142,10 @@ public final class PolicyChange {
   /** The keys whose values change. */
   public SortedSet<String> changedKeys() {
     SortedSet<String> keys = new TreeSet<>(updates.keySet());
-    keys.removeIf(key -> Objects.equals(before.get(key), updates.get(key)));
+    keys.removeIf(
+        key ->
+            Objects.equals(before.get(key), updates.get(key))
+                && !(wereCopied && Policies.picksValues(key)));
     keys.addAll(removals);
     return keys;
   }
@@ -143,13 +161,16 @@ public final class PolicyChange {
 
   public void commit() throws IOException {
     if (!changedKeys().isEmpty()) {
-      Map<String, String> values = new HashMap<>(updates);
+      Map<String, String> values = new HashMap<>(stored);
       boolean hasPolicies = !after.entries().isEmpty();
       Set<String> gone = new HashSet<>(removals);
       if (hasPolicies) {
         values.put(Policies.VERSION, Policies.KNOWN_VERSION);
       } else {
         gone.add(Policies.VERSION);
+      }
+      if (after.entries().stream().map(Policies.Entry::key).noneMatch(Policies::picksValues)) {
+        gone.add(Policies.OWNER);
       }
       PropertyCommit.apply(table, values, gone);
     }

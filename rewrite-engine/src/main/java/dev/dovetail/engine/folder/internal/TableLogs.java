@@ -6,13 +6,15 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses the files of tables with a log, which alone says which of their rows still count. */
-final class TableLogs {
+public final class TableLogs {
   private static final Pattern ICEBERG_METADATA =
       Pattern.compile("(v\\d+|\\d+-.+)(\\.gz)?\\.metadata\\.json(\\.gz)?");
   private static final Pattern PAIMON_SCHEMA = Pattern.compile("schema-\\d+");
@@ -23,9 +25,13 @@ final class TableLogs {
   private static final Pattern HIVE_WRITE =
       Pattern.compile("(base|delta|delete_delta)_(?!(19|20)\\d{6}(_|$))\\d{7,}(_v?\\d+)*");
 
+  private static final Map<String, Table> LOGS_BY_NAME =
+      Map.of("_delta_log", Table.DELTA, ".hoodie", Table.HUDI, "_spark_metadata", Table.STREAM);
+
   /** The entries by which a folder shows that it is a table's top. */
   private static final List<String> LOG_NAMES =
-      List.of("_delta_log", ".hoodie", "_spark_metadata", "metadata", "schema");
+      Stream.concat(LOGS_BY_NAME.keySet().stream().sorted(), Stream.of("metadata", "schema"))
+          .toList();
 
   private enum Table {
     ICEBERG("an Iceberg table", "Compact it with --table."),
@@ -48,6 +54,17 @@ final class TableLogs {
   }
 
   private final Set<Location> cleared = new HashSet<>();
+
+  TableLogs() {}
+
+  /** Whether a file's path, with slashes, shows a table there in another format than Iceberg. */
+  public static boolean showsOtherFormat(String path) {
+    List<String> names = List.of(path.split("/", -1));
+    String name = names.get(names.size() - 1);
+    return names.stream().anyMatch(LOGS_BY_NAME::containsKey)
+        || (PAIMON_SCHEMA.matcher(name).matches() && names.contains("schema"))
+        || DUCKLAKE_FILE.matcher(name).matches();
+  }
 
   /** Checks a path and the folders above it, without listing them. */
   void refuseAround(Location path) throws IOException {
@@ -94,11 +111,9 @@ final class TableLogs {
       return null;
     }
     return switch (name) {
-      case "_delta_log" -> Table.DELTA;
-      case ".hoodie" -> Table.HUDI;
-      case "_spark_metadata" -> Table.STREAM;
       case "metadata" -> holds(entry, ICEBERG_METADATA) ? Table.ICEBERG : null;
-      default -> holds(entry, PAIMON_SCHEMA) ? Table.PAIMON : null;
+      case "schema" -> holds(entry, PAIMON_SCHEMA) ? Table.PAIMON : null;
+      default -> LOGS_BY_NAME.get(name);
     };
   }
 

@@ -111,12 +111,15 @@ public record InPlacePlan(Tree tree, FolderListing planned, FolderJob job, InPla
       List<FolderReplacement> replacements, TreeLock lock, Throwable failure)
       throws UnfinishedSwapException {
     Location unfinished = null;
+    Location standing = null;
     for (FolderReplacement replacement : replacements) {
       try {
         if (replacement.mayHaveSwapped()) {
           lock.requireHeld();
         }
-        Swap.takeBack(replacement.folder(), warning -> {});
+        if (!Swap.takeBack(replacement.folder(), warning -> {})) {
+          standing = replacement.folder().data();
+        }
       } catch (IOException e) {
         failure.addSuppressed(e);
         unfinished = replacement.mayHaveSwapped() ? replacement.folder().data() : unfinished;
@@ -124,6 +127,15 @@ public record InPlacePlan(Tree tree, FolderListing planned, FolderJob job, InPla
     }
     if (unfinished != null) {
       throw Recovery.unfinished(unfinished, failure, "--in-place");
+    }
+    if (standing != null) {
+      throw new UnfinishedSwapException(
+          "the run failed ("
+              + failure
+              + "), and a writer has changed its new files in "
+              + standing
+              + " meanwhile. Such folders stay as the writer left them; no row is lost or doubled",
+          failure);
     }
   }
 

@@ -128,7 +128,7 @@ final class Swap {
         shownOriginals.stream().allMatch(it -> it.matches(visible.get(it.name())));
     int staged = stagedOutputs().size();
     int shown = shownOutputs().size();
-    boolean outputsWhole = staged + shown == journal.outputs().size();
+    boolean outputsWhole = outputsAreWhole();
 
     boolean nothingToMove = shown == 0 && absent.size() == journal.originals().size();
     boolean complete = !nothingToMove && staged == 0 && shownOriginals.isEmpty();
@@ -179,6 +179,10 @@ final class Swap {
     return journal.originals().stream().filter(condition).toList();
   }
 
+  private boolean outputsAreWhole() throws IOException {
+    return stagedOutputs().size() + shownOutputs().size() == journal.outputs().size();
+  }
+
   private List<Journal.Output> stagedOutputs() {
     return journal.outputs().stream()
         .filter(output -> hidden.containsKey(output.hidden()))
@@ -214,16 +218,26 @@ final class Swap {
     folder.store().sync(folder.location());
   }
 
-  /** Takes back whatever a run did in a folder. It may be called again after a failure. */
-  static void takeBack(RunFolder folder, Consumer<String> warnings) throws IOException {
+  /**
+   * Takes back whatever a run did in a folder. It may be called again after a failure.
+   *
+   * @return false if the swap stands, because a writer has removed or replaced its outputs and the
+   *     originals would bring those rows back
+   */
+  static boolean takeBack(RunFolder folder, Consumer<String> warnings) throws IOException {
     RunFolder.State state = folder.state();
+    if (state == RunFolder.State.WRITING) {
+      folder.discard();
+      return true;
+    }
+    Swap swap = new Swap(folder, folder.read(state));
+    if (!swap.outputsAreWhole()) {
+      return state == RunFolder.State.SWAPPING && !swap.recover(warnings);
+    }
     if (state == RunFolder.State.KEPT) {
       folder.advance(state, RunFolder.State.SWAPPING);
     }
-    if (state == RunFolder.State.WRITING) {
-      folder.discard();
-    } else {
-      new Swap(folder, folder.read(RunFolder.State.SWAPPING)).restore(warnings);
-    }
+    swap.restore(warnings);
+    return true;
   }
 }

@@ -74,7 +74,10 @@ public final class Undo {
     Interrupts.runDespite(
         () -> {
           lock.requireHeld();
-          Swap.takeBack(folder, warnings::add);
+          if (!Swap.takeBack(folder, warnings::add)) {
+            throw new IOException(
+                "a writer has changed the files in " + folder.data() + " meanwhile");
+          }
         });
   }
 
