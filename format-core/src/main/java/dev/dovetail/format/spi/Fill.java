@@ -2,10 +2,10 @@ package dev.dovetail.format.spi;
 
 /** Values that no input stores. */
 public sealed interface Fill {
-  Fill NULL = new Null();
-
   /** No value: the first field that the input lacks is null, or empty. */
-  record Null() implements Fill {}
+  enum Null implements Fill {
+    VALUE
+  }
 
   /** One value, laid out as in {@link dev.dovetail.format.values.Values} but without a length. */
   record Constant(byte[] value) implements Fill {}

@@ -22,7 +22,7 @@ final class DistinctCounter {
     long mask = -1L >>> (Long.SIZE - Byte.SIZE * width);
     for (int i = 0; i < values.size(); i++) {
       long product = (LittleEndian.getLong(array, i * width) & mask) * MIX;
-      int bit = (int) ((product ^ product >>> 32) * MIX >>> -BITS);
+      int bit = (int) (((product ^ (product >>> 32)) * MIX) >>> -BITS);
       seen[bit >>> 6] |= 1L << bit;
     }
     int marked = 0;

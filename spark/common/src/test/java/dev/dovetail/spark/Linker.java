@@ -20,6 +20,7 @@ final class Linker {
   private final Map<String, Optional<ClassNode>> classes = new HashMap<>();
 
   /** The classes, methods and fields that are missing. */
+  @SuppressWarnings("deprecation") // The ASM of Spark 3.5 has no other constructor of Remapper.
   Set<String> unresolved(byte[] classFile) {
     ClassReader reader = new ClassReader(classFile);
     Set<String> missing = new TreeSet<>();

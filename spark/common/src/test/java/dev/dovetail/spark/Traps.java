@@ -15,6 +15,8 @@ public final class Traps implements SparkPlugin {
   /** The number of a task that waits, before it begins, until it is killed. */
   static final String HOLD = "traps.hold";
 
+  private static final ThreadLocal<TaskContext> RUNNING = new ThreadLocal<>();
+
   /**
    * A file to create. The executor that does so dies, just after its task has written new data
    * files and before it has told the driver.
@@ -29,12 +31,10 @@ public final class Traps implements SparkPlugin {
   @Override
   public ExecutorPlugin executorPlugin() {
     return new ExecutorPlugin() {
-      private final ThreadLocal<TaskContext> running = new ThreadLocal<>();
-
       @Override
       public void onTaskStart() {
         TaskContext task = TaskContext.get();
-        running.set(task);
+        RUNNING.set(task);
         while (Integer.toString(task.partitionId()).equals(task.getLocalProperty(HOLD))
             && !task.isInterrupted()) {
           java.util.concurrent.locks.LockSupport.parkNanos(10_000_000);
@@ -43,7 +43,7 @@ public final class Traps implements SparkPlugin {
 
       @Override
       public void onTaskSucceeded() {
-        TaskContext task = running.get();
+        TaskContext task = RUNNING.get();
         String marker = task.getLocalProperty(DIE);
         if (marker != null
             && task.partitionId() > 1

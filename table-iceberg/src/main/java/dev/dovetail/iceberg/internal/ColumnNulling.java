@@ -63,7 +63,7 @@ final class ColumnNulling {
       ColumnSource source = sources.get(column.index());
       int depth = FieldPresence.depthOf(fieldIds, column);
       if (depth == 0 && everyRow) {
-        changed.set(column.index(), new ColumnSource.Missing(Fill.NULL));
+        changed.set(column.index(), new ColumnSource.Missing(Fill.Null.VALUE));
       } else if (depth >= 0) {
         changed.set(column.index(), new ColumnSource.Nulled(source, rows, depth));
       } else if (ColumnResolver.fieldId(column)

@@ -166,7 +166,7 @@ final class ColumnResolver {
     }
     int depth = Math.min(place.depth(), length - 1);
     Fill fill =
-        depth < length - 1 ? Fill.NULL : identity != null ? identity : initialDefault(column);
+        depth < length - 1 ? Fill.Null.VALUE : identity != null ? identity : initialDefault(column);
     Field missing = column.path().get(depth);
     if (fill instanceof Fill.Null && missing.repetition() == Repetition.REQUIRED) {
       throw new IOException(
@@ -189,7 +189,7 @@ final class ColumnResolver {
   private static Fill inherited(Column column, ContentFile<?> entry) {
     Long firstRowId = entry.firstRowId();
     if (firstRowId == null) {
-      return Fill.NULL;
+      return Fill.Null.VALUE;
     }
     return fieldId(column) == MetadataColumns.ROW_ID.fieldId()
         ? new Fill.Sequence(firstRowId)

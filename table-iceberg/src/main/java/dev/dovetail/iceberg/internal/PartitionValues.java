@@ -40,7 +40,7 @@ final class PartitionValues {
   /** A value in Iceberg's internal form, which may predate a widening of its type. */
   static Fill constant(Column column, Type type, @Nullable Object value) {
     if (value == null) {
-      return Fill.NULL;
+      return Fill.Null.VALUE;
     }
     ByteBuffer bytes = Conversions.toByteBuffer(type, widen(type, value));
     return new Fill.Constant(BoundBytes.toPlain(column, bytes));

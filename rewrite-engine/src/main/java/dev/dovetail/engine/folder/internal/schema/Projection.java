@@ -160,8 +160,9 @@ public record Projection(Node stored, Node kept, Set<List<String>> dropped) {
       } else {
         ColumnSource absent =
             depth == 0
-                ? new ColumnSource.Missing(Fill.NULL)
-                : new ColumnSource.MissingChild(input.leaves().get(0).column(), depth, Fill.NULL);
+                ? new ColumnSource.Missing(Fill.Null.VALUE)
+                : new ColumnSource.MissingChild(
+                    input.leaves().get(0).column(), depth, Fill.Null.VALUE);
         sources.addAll(Collections.nCopies(child.leaves().size(), absent));
       }
     }
