@@ -50,7 +50,7 @@ final class ExpireColumnsCommand extends EditCommand {
       names = "--older-than",
       order = 12,
       paramLabel = "AGE|TIME",
-      converter = Moment.class,
+      converter = Moment.OfExpiry.class,
       description = "The rows from before this, by the table's policy age-column.")
   private @Nullable Instant olderThan;
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.dovetail.engine.Ages;
 import dev.dovetail.engine.filter.Literal;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
@@ -11,13 +12,25 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** A time as people write it: an age, such as {@code 7d}, or a date or timestamp. */
-final class Moment implements ITypeConverter<Instant> {
+class Moment implements ITypeConverter<Instant> {
+  /** The time before which values are destroyed. */
+  static final class OfExpiry extends Moment {
+    @Override
+    Duration age(String text) {
+      return Ages.parseLifetime(text);
+    }
+  }
+
+  Duration age(String text) {
+    return Ages.parse(text);
+  }
+
   @Override
   public Instant convert(String text) {
     try {
       return text.strip().matches("\\d+[-/].*")
           ? new Literal(Literal.Kind.STRING, text).asInstant(true)
-          : Instant.now().minus(Ages.parse(text));
+          : Instant.now().minus(age(text));
     } catch (IllegalArgumentException e) {
       throw new TypeConversionException(e.getMessage());
     }

@@ -40,6 +40,8 @@ class GovernanceCommandsTest {
     Outcome.of("expire-columns", "--table", table, "--column", "ss_net_paid").fails(2, "--where");
     Outcome.of("expire-columns", "--table", table, "--column", "nope", "--where", "true")
         .fails(2, "no column 'nope'");
+    Outcome.of("expire-columns", "--table", table, "--column", "ss_net_paid", "--older-than", "6m")
+        .fails(2, "minutes or months");
     Object[] expire = {
       "expire-columns", "--table", table, "--column", "ss_net_paid", "--where", "true"
     };

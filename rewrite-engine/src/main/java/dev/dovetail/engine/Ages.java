@@ -55,6 +55,17 @@ public final class Ages {
             + "' is not an age; write a whole number and s, m (minutes), h, d or w, as in 15m or 90d");
   }
 
+  /** For an age at which values are destroyed, where {@code 6m} is likely to mean months too. */
+  public static Duration parseLifetime(String text) {
+    if (text.strip().matches("\\d+\\s*[mM]")) {
+      throw new IllegalArgumentException(
+          "'"
+              + text
+              + "' is not an age here, since it could mean minutes or months; write min or d, as in 6min or 180d");
+    }
+    return parse(text);
+  }
+
   /** In the largest unit, up to days, that loses nothing but fractions of a millisecond. */
   public static String format(Duration age) {
     long millis = age.toMillis();

@@ -162,14 +162,24 @@ class MaintenanceTest {
     set(table, "age-column", "ts");
 
     Map.of(
-            "age-column=id", "no date or timestamp",
-            "column-ttl.id=9d", "is required",
-            "column-ttl.ts=9d", "the age column itself",
-            "column-ttl.payload=3M", "not an age",
-            "cold.codec=brotli", "extra codec",
-            "expire-snapshots=yes", "true or false",
-            "remove-orphan-files.after=1h", "younger than 1d",
-            "column-tll.payload=9d", "there is no policy")
+            "age-column=id",
+            "no date or timestamp",
+            "column-ttl.id=9d",
+            "is required",
+            "column-ttl.ts=9d",
+            "the age column itself",
+            "column-ttl.payload=3M",
+            "not an age",
+            "column-ttl.payload=6m",
+            "minutes or months",
+            "cold.codec=brotli",
+            "extra codec",
+            "expire-snapshots=yes",
+            "true or false",
+            "remove-orphan-files.after=1h",
+            "younger than 1d",
+            "column-tll.payload=9d",
+            "there is no policy")
         .forEach(
             (setting, reason) ->
                 assertThatThrownBy(() -> set(table, setting.split("=")))

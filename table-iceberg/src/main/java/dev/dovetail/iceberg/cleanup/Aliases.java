@@ -64,7 +64,7 @@ final class Aliases {
     List<String> samePath = byPath.getOrDefault(address.path(), List.of());
     for (String other : samePath) {
       FileAddress spelled = respell.apply(FileAddress.of(other));
-      if (local.isPresent() ? isLocal(spelled) : spelled.mayShareStoreWith(address)) {
+      if (local.isPresent() ? spelled.mayBeLocal() : spelled.mayShareStoreWith(address)) {
         return new Live();
       }
     }
@@ -83,17 +83,12 @@ final class Aliases {
     return namesake == null ? new Unrelated() : new Namesake(namesake);
   }
 
-  private static boolean isLocal(FileAddress address) {
-    return address.authority().isEmpty()
-        && (address.scheme().isEmpty() || address.scheme().equals("file"));
-  }
-
   private Set<Object> liveOnDisk() throws IOException {
     if (onDisk == null) {
       onDisk = new HashSet<>();
       for (TableFile file : live.all()) {
         FileAddress address = FileAddress.of(file.location());
-        Object identity = isLocal(address) ? identity(Path.of(address.path())) : null;
+        Object identity = address.mayBeLocal() ? identity(Path.of(address.path())) : null;
         if (identity != null) {
           onDisk.add(identity);
         } else {

@@ -33,6 +33,11 @@ public record FileAddress(String scheme, String authority, String path) {
     return path.substring(path.lastIndexOf('/') + 1);
   }
 
+  /** Whether nothing in the spelling says that it is not on the local disk. */
+  public boolean mayBeLocal() {
+    return authority.isEmpty() && agree(scheme, "file");
+  }
+
   /** The rest of the path, if it lies in that folder. {@code t_2} does not lie in {@code t}. */
   public Optional<String> below(FileAddress folder) {
     return path.startsWith(folder.path + "/")

@@ -89,11 +89,8 @@ public record StoredFiles(FileIO io) {
   }
 
   public Optional<Path> localPath(String location) {
-    FileAddress address = FileAddress.of(location);
-    boolean mayBeLocal =
-        (address.scheme().isEmpty() || address.scheme().equals("file"))
-            && address.authority().isEmpty();
-    return mayBeLocal && io.newInputFile(location) instanceof HadoopInputFile file
+    return FileAddress.of(location).mayBeLocal()
+            && io.newInputFile(location) instanceof HadoopInputFile file
         ? TableFiles.localPath(file.getFileSystem(), file.getPath())
         : Optional.empty();
   }

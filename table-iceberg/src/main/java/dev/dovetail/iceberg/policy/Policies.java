@@ -198,7 +198,7 @@ public final class Policies {
     if (Stream.iterate(ageField, Objects::nonNull, parents::get).toList().contains(ttlField(key))) {
       throw new IllegalArgumentException(key + " would expire the age column itself");
     }
-    return read(key, Ages::parse).orElseThrow();
+    return read(key, Ages::parseLifetime).orElseThrow();
   }
 
   public Optional<Duration> coldAfter() {
