@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -17,9 +16,6 @@ import org.jspecify.annotations.Nullable;
  * @param path the names below the root, with a slash between them
  */
 public record Location(Store store, String root, String path) implements TargetFile {
-  /** The order of names' UTF-8 bytes. */
-  public static final Comparator<String> NAME_ORDER = Location::compareCodePoints;
-
   /** A place on the local disk. */
   public static Location of(Path path) {
     return LocalStore.locate(path);
@@ -91,7 +87,7 @@ public record Location(Store store, String root, String path) implements TargetF
     return store.isFolder(this);
   }
 
-  /** This folder's entries, in {@link #NAME_ORDER}. */
+  /** This folder's entries, in the order of their names' UTF-8 bytes. */
   public List<StoreEntry> list() throws IOException {
     return list(name -> true);
   }

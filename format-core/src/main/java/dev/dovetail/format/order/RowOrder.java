@@ -45,10 +45,6 @@ public record RowOrder(Kind kind, List<SortKey> keys) implements Serializable {
     return kind != Kind.KEYS;
   }
 
-  public boolean hasTransforms() {
-    return keys.stream().anyMatch(key -> key.transform() != null);
-  }
-
   /** Text that {@link #parse} reads as an equal order. */
   @Override
   public String toString() {

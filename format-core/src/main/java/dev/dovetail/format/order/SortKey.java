@@ -32,10 +32,6 @@ public record SortKey(
     return new SortKey(column, null, false, true);
   }
 
-  public SortKey withColumn(KeyName other) {
-    return new SortKey(other, transform, descending, nullsFirst);
-  }
-
   @Override
   public String toString() {
     String term = column.toString();
