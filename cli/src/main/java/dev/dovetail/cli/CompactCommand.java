@@ -1,9 +1,11 @@
 package dev.dovetail.cli;
 
+import dev.dovetail.engine.CompactionPlan;
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.VerificationException;
 import dev.dovetail.engine.folder.InPlaceUndo;
 import dev.dovetail.iceberg.PartialCommitException;
+import dev.dovetail.iceberg.TableCompaction;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -57,7 +59,7 @@ final class CompactCommand extends Subcommand {
         if (folders.isUndo()) {
           undo(console, folders.undo(places));
         } else {
-          Compaction compaction = folders.plan(places, rewrite, verifies());
+          CompactionPlan compaction = folders.plan(places, rewrite, verifies());
           CompactionResult result = dryRun ? compaction.estimate() : execute(compaction, console);
           report(console, result, start);
           if (!json && !dryRun && result.before().files() > 0) {
@@ -72,7 +74,7 @@ final class CompactCommand extends Subcommand {
           "a table is compacted where it is, under its own schema and properties; leave out PATH, -o, --in-place and its options, --drop-column, --bloom-filter and --merge-schemas");
     }
     try (TableAddress table = catalog.address(console)) {
-      PlannedTable planned = PlannedTable.of(table, rewrite, tableOptions, verifies());
+      TableCompaction.Plan planned = tableOptions.plan(table, rewrite, verifies());
       table.announce(console, json);
       return dryRun
           ? explain(console, planned, table, start)
@@ -93,10 +95,10 @@ final class CompactCommand extends Subcommand {
     }
   }
 
-  private int explain(Console console, PlannedTable planned, TableAddress table, long start)
+  private int explain(Console console, TableCompaction.Plan planned, TableAddress table, long start)
       throws IOException {
     CompactionResult estimate = planned.estimate();
-    FileDecisions decisions = new FileDecisions(planned.plan().explain(estimate));
+    FileDecisions decisions = new FileDecisions(planned.explain(estimate));
     report(console, estimate, start, table::write, decisions::write);
     if (!json) {
       decisions.print(console, verbose);
@@ -104,7 +106,7 @@ final class CompactCommand extends Subcommand {
     return ExitStatus.DONE;
   }
 
-  private int compact(Console console, PlannedTable planned, TableAddress table, long start)
+  private int compact(Console console, TableCompaction.Plan planned, TableAddress table, long start)
       throws IOException {
     CompactionResult result;
     try {
@@ -149,7 +151,7 @@ final class CompactCommand extends Subcommand {
     }
   }
 
-  static CompactionResult execute(Compaction compaction, Console console) throws IOException {
+  static CompactionResult execute(CompactionPlan compaction, Console console) throws IOException {
     try (Progress progress = console.progress("Compacting", compaction.inputBytes())) {
       return compaction.execute(progress);
     } catch (VerificationException e) {

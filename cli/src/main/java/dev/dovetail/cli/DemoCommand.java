@@ -63,8 +63,7 @@ final class DemoCommand extends Subcommand {
     long generated = table.currentSnapshot().snapshotId();
     long start = System.nanoTime();
     CompactionResult result =
-        CompactCommand.execute(
-            new PlannedTable(TableCompaction.builder(table).build().plan()), console);
+        CompactCommand.execute(TableCompaction.builder(table).build().plan(), console);
     double seconds = (System.nanoTime() - start) / 1e9;
     if (!json) {
       new CompactionReport(result, false, false, seconds).print(console, verbose);

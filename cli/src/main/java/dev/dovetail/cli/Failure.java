@@ -2,6 +2,7 @@ package dev.dovetail.cli;
 
 import dev.dovetail.catalog.StoreFailures;
 import dev.dovetail.engine.folder.UnfinishedSwapException;
+import dev.dovetail.iceberg.CommitUnknownException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.ClosedByInterruptException;
@@ -28,7 +29,7 @@ record Failure(int status, String message) {
     if (thrown instanceof CommandException chosen) {
       return new Failure(chosen.status(), text(chosen));
     }
-    if (thrown instanceof UnfinishedSwapException) {
+    if (thrown instanceof UnfinishedSwapException || thrown instanceof CommitUnknownException) {
       return new Failure(ExitStatus.COMMIT_UNKNOWN, text(thrown));
     }
     if (thrown instanceof ParameterException wrong) {

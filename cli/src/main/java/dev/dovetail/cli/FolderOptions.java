@@ -1,9 +1,8 @@
 package dev.dovetail.cli;
 
 import dev.dovetail.engine.Ages;
-import dev.dovetail.engine.CompactionResult;
+import dev.dovetail.engine.CompactionPlan;
 import dev.dovetail.engine.EngineOptions;
-import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.engine.folder.FolderCompaction;
 import dev.dovetail.engine.folder.InPlaceUndo;
@@ -122,7 +121,7 @@ final class FolderOptions {
     return FolderCompaction.builder(all.subList(0, inputs.size()), all.get(inputs.size()));
   }
 
-  Compaction plan(Places places, RewriteOptions rewrite, boolean verify) throws IOException {
+  CompactionPlan plan(Places places, RewriteOptions rewrite, boolean verify) throws IOException {
     FolderCompaction.Builder start =
         isInPlace()
             ? FolderCompaction.inPlace(folderInPlace(places), inPlace.options(verify))
@@ -139,23 +138,6 @@ final class FolderOptions {
     if (verify) {
       builder.verifier(new ParquetJavaVerifier(engine.threads()));
     }
-    return new Planned(builder.build().plan());
-  }
-
-  private record Planned(FolderCompaction.Plan plan) implements Compaction {
-    @Override
-    public long inputBytes() {
-      return plan.inputBytes();
-    }
-
-    @Override
-    public CompactionResult estimate() throws IOException {
-      return plan.estimate();
-    }
-
-    @Override
-    public CompactionResult execute(ProgressListener progress) throws IOException {
-      return plan.execute(progress);
-    }
+    return builder.build().plan();
   }
 }

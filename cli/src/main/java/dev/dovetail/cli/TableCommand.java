@@ -1,6 +1,5 @@
 package dev.dovetail.cli;
 
-import dev.dovetail.iceberg.CommitUnknownException;
 import dev.dovetail.iceberg.PartialCommitException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,8 +17,6 @@ abstract class TableCommand extends Subcommand {
   final int run(Console console) throws IOException {
     try (TableAddress table = catalog.address(console)) {
       return run(console, table);
-    } catch (CommitUnknownException e) {
-      throw new CommandException(ExitStatus.COMMIT_UNKNOWN, String.valueOf(e.getMessage()), e);
     } catch (PartialCommitException e) {
       throw new CommandException(ExitStatus.PARTIAL, String.valueOf(e.getMessage()), e);
     }

@@ -1,6 +1,8 @@
 package dev.dovetail.cli;
 
+import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.iceberg.TableCompaction;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,11 +42,20 @@ final class TableOptions {
     }
   }
 
-  void applyTo(TableCompaction.Builder builder) {
+  TableCompaction.Plan plan(TableAddress address, RewriteOptions rewrite, boolean verify)
+      throws IOException {
+    EngineOptions engine = rewrite.engine();
+    TableCompaction.Builder builder =
+        TableCompaction.builder(address.load())
+            .write(rewrite::applyTo)
+            .engine(engine)
+            .verify(verify);
     predicates.forEach(builder::where);
     if (branch != null) {
       builder.branch(branch);
     }
     builder.options(options);
+    rewrite.sort.applyTo(builder);
+    return builder.build().plan();
   }
 }

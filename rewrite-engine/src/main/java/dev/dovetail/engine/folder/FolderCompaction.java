@@ -1,5 +1,6 @@
 package dev.dovetail.engine.folder;
 
+import dev.dovetail.engine.CompactionPlan;
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.engine.ProgressListener;
@@ -85,25 +86,21 @@ public final class FolderCompaction {
   }
 
   /** The files to compact, as they were when listed. */
-  public static final class Plan {
+  public static final class Plan implements CompactionPlan {
     private final FolderPlan plan;
 
     private Plan(FolderPlan plan) {
       this.plan = plan;
     }
 
-    /** What the calls to a {@link ProgressListener} add up to. */
+    @Override
     public long inputBytes() {
       return plan.inputBytes();
     }
 
-    /** What {@link #execute} would do, going by footers. It writes nothing. */
+    @Override
     public CompactionResult estimate() throws IOException {
       return plan.estimate();
-    }
-
-    public CompactionResult execute() throws IOException {
-      return execute(ProgressListener.NONE);
     }
 
     /**
@@ -111,6 +108,7 @@ public final class FolderCompaction {
      *
      * @throws InterruptedIOException if the thread is interrupted before the output is published
      */
+    @Override
     public CompactionResult execute(ProgressListener progress) throws IOException {
       try {
         return plan.execute(progress);

@@ -1,11 +1,10 @@
 package dev.dovetail.iceberg.internal;
 
+import dev.dovetail.engine.internal.Tasks;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -79,17 +78,11 @@ public final class Requests {
     try {
       for (Future<Boolean> done :
           POOL.invokeAll(Collections.nCopies(Math.min(THREADS, items.size()), loop))) {
-        done.get();
+        Tasks.await(done);
       }
     } catch (InterruptedException e) {
       next.set(items.size());
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("interrupted");
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof RuntimeException unchecked) {
-        throw unchecked;
-      }
-      throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
+      throw Tasks.interrupted();
     }
   }
 }
