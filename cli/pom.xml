@@ -74,6 +74,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-heading-anchor</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <scope>test</scope>
@@ -215,7 +220,7 @@
 
   <profiles>
     <profile>
-      <!-- Random kills and extreme inputs, in place of the usual tests. See docs/limits.md. -->
+      <!-- Random kills and extreme inputs, in place of the usual tests. See docs/testing.md. -->
       <id>stress</id>
       <build>
         <plugins>

@@ -3,6 +3,7 @@ package dev.dovetail.cli;
 import dev.dovetail.format.Version;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,7 +29,7 @@ enum Commands {
     this.summary = summary;
   }
 
-  private Subcommand create() {
+  Subcommand create() {
     return switch (this) {
       case COMPACT -> new CompactCommand();
       case INSPECT -> new InspectCommand();
@@ -50,6 +51,10 @@ enum Commands {
     return Text.label(this).replace('_', '-');
   }
 
+  static Optional<Commands> named(String word) {
+    return Stream.of(values()).filter(command -> command.word().equals(word)).findFirst();
+  }
+
   /** Runs a whole command line, and returns its exit status. */
   static int run(Console console, String... args) {
     int status = dispatch(console, new ArrayList<>(List.of(args)));
@@ -65,11 +70,10 @@ enum Commands {
     if (word == null) {
       return runWithoutCommand(console, args);
     }
-    for (Commands command : values()) {
-      if (command.word().equals(word)) {
-        args.remove(word);
-        return command.create().execute(console, "dovetail " + word, args);
-      }
+    Optional<Commands> command = named(word);
+    if (command.isPresent()) {
+      args.remove(word);
+      return command.get().create().execute(console, "dovetail " + word, args);
     }
     console.error(
         word.equals("bench")

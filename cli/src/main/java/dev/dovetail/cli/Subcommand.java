@@ -52,7 +52,7 @@ abstract class Subcommand {
     }
   }
 
-  private CommandLine parser(String name) {
+  final CommandLine parser(String name) {
     CommandLine parser =
         new CommandLine(this)
             .setCommandName(name)
