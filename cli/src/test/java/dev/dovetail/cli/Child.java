@@ -13,22 +13,25 @@ import java.util.function.BooleanSupplier;
 final class Child {
   private Child() {}
 
+  /** The launcher's jar and its class-data archive start far sooner, if a test is given them. */
   static ProcessBuilder of(List<String> jvmFlags, Object... args) {
+    String jar = System.getProperty("stress.jar");
+    if (jar == null) {
+      return running(Main.class, System.getProperty("java.class.path"), jvmFlags, args);
+    }
+    List<String> flags = new ArrayList<>(jvmFlags);
+    flags.add("-XX:SharedArchiveFile=" + jar.replaceFirst("jar$", "jsa"));
+    return running(Main.class, jar, flags, args);
+  }
+
+  static ProcessBuilder running(
+      Class<?> main, String classPath, List<String> jvmFlags, Object... args) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("--enable-native-access=ALL-UNNAMED");
     command.add("-Dsun.misc.unsafe.memory.access=allow");
     command.addAll(jvmFlags);
-    // The launcher's jar and its class-data archive start far sooner, if a test is given them.
-    String jar = System.getProperty("stress.jar");
-    if (jar != null) {
-      command.add("-XX:SharedArchiveFile=" + jar.replaceFirst("jar$", "jsa"));
-    }
-    command.addAll(
-        List.of(
-            "-cp",
-            jar != null ? jar : System.getProperty("java.class.path"),
-            Main.class.getName()));
+    command.addAll(List.of("-cp", classPath, main.getName()));
     command.addAll(Outcome.words(args));
     return new ProcessBuilder(command);
   }
