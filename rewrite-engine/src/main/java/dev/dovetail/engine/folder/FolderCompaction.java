@@ -10,7 +10,6 @@ import dev.dovetail.engine.folder.internal.ColumnChanges;
 import dev.dovetail.engine.folder.internal.CopyPlan;
 import dev.dovetail.engine.folder.internal.FolderJob;
 import dev.dovetail.engine.folder.internal.FolderOrder;
-import dev.dovetail.engine.folder.internal.FolderPlan;
 import dev.dovetail.engine.folder.internal.inplace.InPlacePlan;
 import dev.dovetail.engine.folder.internal.schema.ColumnName;
 import dev.dovetail.format.io.Location;
@@ -36,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class FolderCompaction {
   /** Where the files come from, and where they go. */
   private interface Planner {
-    FolderPlan plan(FolderJob job) throws IOException;
+    CompactionPlan plan(FolderJob job) throws IOException;
   }
 
   private final Planner planner;
@@ -87,9 +86,9 @@ public final class FolderCompaction {
 
   /** The files to compact, as they were when listed. */
   public static final class Plan implements CompactionPlan {
-    private final FolderPlan plan;
+    private final CompactionPlan plan;
 
-    private Plan(FolderPlan plan) {
+    private Plan(CompactionPlan plan) {
       this.plan = plan;
     }
 

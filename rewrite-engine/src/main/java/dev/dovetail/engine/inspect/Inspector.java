@@ -10,6 +10,7 @@ import dev.dovetail.engine.folder.internal.FolderPolicy;
 import dev.dovetail.engine.folder.internal.schema.Node;
 import dev.dovetail.engine.folder.internal.schema.SchemaUnion;
 import dev.dovetail.engine.inspect.Finding.Kind;
+import dev.dovetail.engine.internal.Interrupts;
 import dev.dovetail.format.UnsupportedParquetException;
 import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.read.ParquetFile;
@@ -73,9 +74,7 @@ final class Inspector {
   void addFolder(List<? extends SourceFile> sources) throws InterruptedIOException {
     List<Member> members = new ArrayList<>();
     for (int from = 0; from < sources.size(); from += FOOTERS_HELD) {
-      if (Thread.currentThread().isInterrupted()) {
-        throw new InterruptedIOException("interrupted");
-      }
+      Interrupts.check();
       List<? extends SourceFile> batch =
           sources.subList(from, Math.min(sources.size(), from + FOOTERS_HELD));
       for (Opened opened : batch.parallelStream().map(this::open).toList()) {

@@ -1,6 +1,6 @@
 package dev.dovetail.engine.folder;
 
-import dev.dovetail.engine.folder.internal.Interrupts;
+import dev.dovetail.engine.internal.Interrupts;
 import dev.dovetail.format.io.ByteSink;
 import dev.dovetail.format.io.ByteSource;
 import dev.dovetail.format.io.Bytes;

@@ -3,10 +3,10 @@ package dev.dovetail.iceberg.internal;
 import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.VerificationException;
+import dev.dovetail.engine.internal.Interrupts;
 import dev.dovetail.engine.internal.Tasks;
 import dev.dovetail.format.values.RowSet;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -131,9 +131,7 @@ public final class ReadBack {
       Predicate<Record> inItsPartition = partitionCheck(task);
       long position = 0;
       for (Record row : rows) {
-        if (Thread.currentThread().isInterrupted()) {
-          throw new InterruptedIOException("the comparison was stopped");
-        }
+        Interrupts.check();
         if (!deleted.contains(position++)) {
           digest.add(row, inItsPartition.test(row));
         }

@@ -3,7 +3,7 @@ package dev.dovetail.iceberg.internal;
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.engine.ProgressListener;
-import dev.dovetail.engine.internal.Tasks;
+import dev.dovetail.engine.internal.Interrupts;
 import dev.dovetail.iceberg.CommitUnknownException;
 import dev.dovetail.iceberg.PartialCommitException;
 import dev.dovetail.iceberg.PathTables;
@@ -209,9 +209,7 @@ public final class RewriteRun {
   }
 
   private TableState refresh() throws IOException {
-    if (Thread.currentThread().isInterrupted()) {
-      throw Tasks.interrupted();
-    }
+    Interrupts.check();
     return commit.refresh();
   }
 

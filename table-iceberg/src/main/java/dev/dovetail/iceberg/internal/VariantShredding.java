@@ -4,9 +4,9 @@ import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.ConvertedFile;
 import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.engine.WriteOptions;
+import dev.dovetail.engine.internal.Interrupts;
 import dev.dovetail.format.meta.Compression;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -104,9 +104,7 @@ final class VariantShredding {
     try (writer;
         CloseableIterable<Record> rows = reader.read(task, schema, TableReader.UNCOMMITTED)) {
       for (Record row : rows) {
-        if (Thread.currentThread().isInterrupted()) {
-          throw new InterruptedIOException("interrupted");
-        }
+        Interrupts.check();
         writer.write(row);
       }
     }

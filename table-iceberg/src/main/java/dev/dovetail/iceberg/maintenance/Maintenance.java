@@ -1,6 +1,7 @@
 package dev.dovetail.iceberg.maintenance;
 
 import dev.dovetail.engine.EngineOptions;
+import dev.dovetail.engine.internal.Interrupts;
 import dev.dovetail.engine.internal.Tasks;
 import dev.dovetail.iceberg.PathTables;
 import dev.dovetail.iceberg.internal.Budget;
@@ -171,9 +172,7 @@ public final class Maintenance {
         }
         steps = done.get();
       } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
-        if (Thread.currentThread().isInterrupted()) {
-          throw Tasks.interrupted();
-        }
+        Interrupts.check();
         steps = List.of(Step.failed(Step.Kind.OPEN, e));
       }
       report(name, steps.toArray(Step[]::new));

@@ -2,6 +2,7 @@ package dev.dovetail.iceberg.maintenance;
 
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.EngineOptions;
+import dev.dovetail.engine.internal.Interrupts;
 import dev.dovetail.iceberg.TableCompaction;
 import dev.dovetail.iceberg.TableRewrite;
 import dev.dovetail.iceberg.cleanup.OrphanRemoval;
@@ -105,9 +106,7 @@ final class TableUpkeep {
     } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
       steps.add(Step.failed(kind, e));
     }
-    if (Thread.currentThread().isInterrupted()) {
-      throw new InterruptedIOException("interrupted");
-    }
+    Interrupts.check();
   }
 
   private boolean mayStart(Step.Kind kind) {

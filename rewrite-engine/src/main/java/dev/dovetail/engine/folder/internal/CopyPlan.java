@@ -1,5 +1,6 @@
 package dev.dovetail.engine.folder.internal;
 
+import dev.dovetail.engine.CompactionPlan;
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.RewriteEngine;
@@ -12,7 +13,7 @@ import java.util.Map;
 
 /** Rewrites files into a new folder. */
 public record CopyPlan(FolderListing listing, Location output, FolderJob job)
-    implements FolderPlan {
+    implements CompactionPlan {
   public static CopyPlan of(List<Location> inputs, Location output, FolderJob job)
       throws IOException {
     FolderListing listing = FolderListing.of(inputs);

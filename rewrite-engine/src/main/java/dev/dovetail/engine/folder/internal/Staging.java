@@ -1,5 +1,6 @@
 package dev.dovetail.engine.folder.internal;
 
+import dev.dovetail.engine.internal.Interrupts;
 import dev.dovetail.format.io.ByteSink;
 import dev.dovetail.format.io.Location;
 import dev.dovetail.format.io.Store;

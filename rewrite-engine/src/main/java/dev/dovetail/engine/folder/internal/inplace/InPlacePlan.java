@@ -1,6 +1,7 @@
 package dev.dovetail.engine.folder.internal.inplace;
 
 import dev.dovetail.engine.Ages;
+import dev.dovetail.engine.CompactionPlan;
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.RewriteEngine;
@@ -8,9 +9,8 @@ import dev.dovetail.engine.folder.FolderListing;
 import dev.dovetail.engine.folder.InPlaceOptions;
 import dev.dovetail.engine.folder.UnfinishedSwapException;
 import dev.dovetail.engine.folder.internal.FolderJob;
-import dev.dovetail.engine.folder.internal.FolderPlan;
 import dev.dovetail.engine.folder.internal.FolderRun;
-import dev.dovetail.engine.folder.internal.Interrupts;
+import dev.dovetail.engine.internal.Interrupts;
 import dev.dovetail.format.io.Location;
 import java.io.IOException;
 import java.time.Instant;
@@ -24,7 +24,7 @@ import java.util.List;
  * @param planned the files as first listed; an execution lists them again once it holds the lock
  */
 public record InPlacePlan(Tree tree, FolderListing planned, FolderJob job, InPlaceOptions options)
-    implements FolderPlan {
+    implements CompactionPlan {
 
   public static InPlacePlan of(Location folder, InPlaceOptions options, FolderJob job)
       throws IOException {

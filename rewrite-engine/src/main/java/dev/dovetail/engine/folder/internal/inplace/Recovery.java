@@ -1,7 +1,7 @@
 package dev.dovetail.engine.folder.internal.inplace;
 
 import dev.dovetail.engine.folder.UnfinishedSwapException;
-import dev.dovetail.engine.folder.internal.Interrupts;
+import dev.dovetail.engine.internal.Interrupts;
 import dev.dovetail.format.io.Location;
 import java.io.IOException;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.dovetail.engine.folder.internal.inplace;
 
 import dev.dovetail.engine.folder.FolderListing;
 import dev.dovetail.engine.folder.internal.FileNames;
-import dev.dovetail.engine.folder.internal.Interrupts;
+import dev.dovetail.engine.internal.Interrupts;
 import dev.dovetail.format.io.Location;
 import dev.dovetail.format.io.Store;
 import dev.dovetail.format.io.StoreEntry;

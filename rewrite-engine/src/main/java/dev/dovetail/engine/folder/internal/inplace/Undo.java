@@ -2,7 +2,7 @@ package dev.dovetail.engine.folder.internal.inplace;
 
 import dev.dovetail.engine.folder.FolderListing;
 import dev.dovetail.engine.folder.InPlaceUndo;
-import dev.dovetail.engine.folder.internal.Interrupts;
+import dev.dovetail.engine.internal.Interrupts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,9 +1,9 @@
-package dev.dovetail.engine.folder.internal;
+package dev.dovetail.engine.internal;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
 
-/** How a job on folders stops when it is interrupted, and cleans up nevertheless. */
+/** How a job stops when it is interrupted, and cleans up nevertheless. */
 public final class Interrupts {
   /** Calls to a store. */
   @FunctionalInterface
