@@ -1,5 +1,6 @@
 package dev.dovetail.iceberg;
 
+import dev.dovetail.format.decode.Int96;
 import dev.dovetail.format.io.LittleEndian;
 import dev.dovetail.format.order.KeyTransform;
 import dev.dovetail.format.order.SortKey;
@@ -11,7 +12,6 @@ import dev.dovetail.format.values.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.apache.iceberg.transforms.Transform;
 import org.apache.iceberg.transforms.Transforms;
@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Iceberg's transforms as sort keys, for the columns of tables and of plain files alike. */
 public final class IcebergTransforms implements KeyTransform.Source {
-  private static final long JULIAN_DAY_OF_EPOCH = 2_440_588;
-
   /** Reads the plain bytes of a value as Iceberg's class for it. */
   private interface Reader {
     Object read(byte[] bytes, int at, int length);
@@ -71,7 +69,8 @@ public final class IcebergTransforms implements KeyTransform.Source {
       return new Typed(Types.TimeType.get(), micros(order, time.unit()));
     }
     if (column.type() == PhysicalType.INT96) {
-      return new Typed(Types.TimestampType.withoutZone(), IcebergTransforms::int96Micros);
+      return new Typed(
+          Types.TimestampType.withoutZone(), (bytes, at, length) -> Int96.micros(bytes, at));
     }
     return switch (order) {
       case SIGNED_32 ->
@@ -106,11 +105,6 @@ public final class IcebergTransforms implements KeyTransform.Source {
           case MICROS -> order.key(bytes, at);
           case NANOS -> Math.floorDiv(order.key(bytes, at), 1000);
         };
-  }
-
-  private static Object int96Micros(byte[] bytes, int at, int length) {
-    long day = LittleEndian.getInt(bytes, at + length - Integer.BYTES) - JULIAN_DAY_OF_EPOCH;
-    return TimeUnit.DAYS.toMicros(day) + Math.floorDiv(LittleEndian.getLong(bytes, at), 1000);
   }
 
   /** Every transform whose results are numbers. */

@@ -4,6 +4,7 @@ import static dev.dovetail.iceberg.DeleteFiles.row;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.apache.iceberg.types.Types.NestedField.required;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dovetail.engine.CompactionResult;
@@ -276,6 +277,21 @@ class DeletesTest {
         table,
         everything(table).engine(EngineOptions.defaults().withThreads(1).withMemory(1 << 20)),
         40_000);
+  }
+
+  @Test
+  void aCutOffAvroDeleteFileBringsNoRowBack() throws IOException {
+    Table table = Fixtures.smallFiles(Fixtures.table(folder, Fixtures.SIMPLE));
+    DeleteFile deletes = DeleteFiles.positions(table, FileFormat.AVRO, Fixtures.files(table), 1);
+    DeleteFiles.commit(table, List.of(deletes));
+    Path path = Path.of(deletes.location());
+    Files.write(path, Arrays.copyOf(Files.readAllBytes(path), (int) Files.size(path) - 20));
+    Files.deleteIfExists(path.resolveSibling("." + path.getFileName() + ".crc"));
+
+    assertThatIOException()
+        .isThrownBy(() -> everything(table).build().plan().execute())
+        .withMessageContainingAll(deletes.location(), "0 rows", "says 5");
+    assertThat(Fixtures.files(table)).hasSize(5);
   }
 
   @Test

@@ -35,21 +35,29 @@ final class ImportedFiles {
   /** The same in a partition, which is given as {@code a=1/b=2}. */
   static void append(Table table, String partition, String schema, Consumer<Group> fill)
       throws IOException {
+    append(table, partition, schema, List.of(fill));
+  }
+
+  /** Five files with the same rows. */
+  static void append(Table table, String partition, String schema, List<Consumer<Group>> rows)
+      throws IOException {
     MessageType type = MessageTypeParser.parseMessageType(schema);
     List<DataFile> files = new ArrayList<>();
     for (int i = 0; i < 5; i++) {
       Path path = Path.of(table.location(), UUID.randomUUID() + ".parquet");
       try (ParquetWriter<Group> writer =
           ExampleParquetWriter.builder(new LocalOutputFile(path)).withType(type).build()) {
-        Group row = new SimpleGroup(type);
-        fill.accept(row);
-        writer.write(row);
+        for (Consumer<Group> fill : rows) {
+          Group row = new SimpleGroup(type);
+          fill.accept(row);
+          writer.write(row);
+        }
       }
       files.add(
           DataFiles.builder(table.spec())
               .withPath(path.toString())
               .withPartitionPath(partition)
-              .withRecordCount(1)
+              .withRecordCount(rows.size())
               .withFileSizeInBytes(Files.size(path))
               .build());
     }

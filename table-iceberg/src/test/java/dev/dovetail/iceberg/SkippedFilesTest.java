@@ -78,6 +78,22 @@ class SkippedFilesTest {
     assertSkips(table, 2, "more than once");
   }
 
+  @Test
+  void aFileListedUnderTwoSpellingsKeepsItsRowsTwice() throws IOException {
+    Table table = smallFiles(table(folder, SIMPLE));
+    DataFile file = files(table).get(0);
+    append(
+        table,
+        List.of(
+            DataFiles.builder(table.spec())
+                .copy(file)
+                .withPath("file://" + file.location())
+                .build()));
+
+    assertSkips(table, 2, "more than once");
+    assertThat(rows(table)).hasSize(60);
+  }
+
   private static void assertSkips(Table table, int count, String reason) throws IOException {
     List<String> before = rows(table);
 

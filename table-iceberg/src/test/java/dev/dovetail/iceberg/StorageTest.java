@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.hadoop.HadoopTables;
@@ -29,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StorageTest {
   private static final TableIdentifier NAME = TableIdentifier.of("db", "t");
@@ -60,6 +63,38 @@ class StorageTest {
 
       assertCompacts(smallFiles(catalog.buildTable(NAME, SIMPLE)));
       assertThat(folder).isEmptyDirectory();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aFileWhoseSizeItsWriterOverstatedIsCompacted(boolean local) throws IOException {
+    try (InMemoryCatalog catalog = new InMemoryCatalog()) {
+      catalog.initialize("memory", Map.of("warehouse", folder.toString()));
+      catalog.createNamespace(NAME.namespace());
+      Table table = smallFiles(local ? table(folder, SIMPLE) : catalog.buildTable(NAME, SIMPLE));
+      Fixtures.appendFiles(table, 50, 1, 10);
+      Fixtures.deleteEqual(table, 55);
+      List<String> expected = rows(table);
+      DataFile file =
+          files(table).stream()
+              .filter(entry -> entry.dataSequenceNumber() == 2)
+              .findAny()
+              .orElseThrow();
+      table.newDelete().deleteFile(file).commit();
+      Fixtures.append(
+          table,
+          List.of(
+              DataFiles.builder(table.spec())
+                  .copy(file)
+                  .withFileSizeInBytes(2 * file.fileSizeInBytes())
+                  .build()));
+      Fixtures.deleteEqual(table, 55);
+
+      TableCompaction.builder(table).build().plan().execute();
+
+      assertThat(files(table)).hasSize(1);
+      assertThat(rows(table)).hasSize(59).isEqualTo(expected);
     }
   }
 

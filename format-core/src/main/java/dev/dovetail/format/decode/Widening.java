@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a chunk's values into those of a wider type: integers, floats, and decimals of one scale.
+ * An INT96 becomes microseconds.
  */
 final class Widening {
   private final InputChunk chunk;
@@ -31,6 +32,10 @@ final class Widening {
     if (from.leaf().logicalType() instanceof LogicalType.Decimal a
         && to.leaf().logicalType() instanceof LogicalType.Decimal b) {
       return a.scale() == b.scale() && a.precision() <= b.precision();
+    }
+    if (from.type() == PhysicalType.INT96
+        && to.leaf().logicalType() instanceof LogicalType.Timestamp timestamp) {
+      return timestamp.unit() == LogicalType.Unit.MICROS;
     }
     return isSameBytes(from, to)
         || (from.type() == PhysicalType.INT32 && to.type() == PhysicalType.INT64)
@@ -71,6 +76,11 @@ final class Widening {
       for (int i = 0; i < in.size(); i++) {
         // The key of a 32-bit integer is its value, signed or not.
         LittleEndian.putLong(into, i * 8, from.order().key(in.array(), i * 4));
+      }
+    } else if (from.type() == PhysicalType.INT96) {
+      byte[] into = out.extend(in.size());
+      for (int i = 0; i < in.size(); i++) {
+        LittleEndian.putLong(into, i * 8, Int96.micros(in.array(), in.offset(i)));
       }
     } else {
       for (int i = 0; i < in.size(); i++) {

@@ -11,6 +11,9 @@ import dev.dovetail.format.io.CachedSource;
 import dev.dovetail.format.io.LittleEndian;
 import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.meta.Footer;
+import dev.dovetail.format.schema.Column;
+import dev.dovetail.format.schema.LegacyLists;
+import dev.dovetail.format.schema.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,6 +93,26 @@ public final class ParquetFile {
           "its footer exceeds the limit of " + (Limits.FOOTER_BYTES >> 20) + " MiB");
     }
     return length;
+  }
+
+  /** The file as if all its lists had three levels; this very one if they have. */
+  public ParquetFile withListsSpelledOut() {
+    if (footer.schema().columns().stream().noneMatch(Column::isRepeated)) {
+      return this;
+    }
+    Schema schema = LegacyLists.spelledOut(footer.schema());
+    return schema.equals(footer.schema())
+        ? this
+        : new ParquetFile(
+            file,
+            source,
+            new Footer(
+                schema,
+                footer.rowGroups(),
+                footer.keyValues(),
+                footer.createdBy(),
+                footer.columnOrders()),
+            footerOffset);
   }
 
   public SourceFile file() {

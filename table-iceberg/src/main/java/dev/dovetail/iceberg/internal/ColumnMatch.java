@@ -12,7 +12,7 @@ sealed interface ColumnMatch {
   /** The bytes do not mean what the table's would, so Iceberg's reader has to convert them. */
   record Foreign(String reason) implements ColumnMatch {}
 
-  /** Readers may disagree on which column is which, and a rewrite would settle it for good. */
+  /** Readers disagree on the values; see {@link ReaderDisputes}. */
   record Ambiguous(String reason) implements ColumnMatch {}
 
   /**

@@ -14,13 +14,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
@@ -31,12 +31,15 @@ import org.jspecify.annotations.Nullable;
  * threads may call it at once.
  */
 final class ColumnResolver {
+  /** A file's schema with the ids that readers give it, and where the wanted columns are in it. */
+  private record Layout(Schema numbered, ColumnMatch match) {}
+
   private final Table table;
   private final org.apache.iceberg.Schema projection;
   private final Schema schema;
   private final @Nullable NameMapping mapping;
   private final Map<Integer, Column> columnsById = new HashMap<>();
-  private final Map<Schema, ColumnMatch> matches = new ConcurrentHashMap<>();
+  private final Map<Schema, Layout> layouts = new ConcurrentHashMap<>();
 
   ColumnResolver(Table table, org.apache.iceberg.Schema projection) {
     this.table = table;
@@ -73,29 +76,31 @@ final class ColumnResolver {
   }
 
   ColumnMatch match(ParquetFile file) {
-    return matches.computeIfAbsent(file.footer().schema(), this::match);
+    Layout layout = layouts.computeIfAbsent(file.footer().schema(), this::layout);
+    return ReaderDisputes.overSigns(file.footer(), layout.numbered, columnsById::containsKey)
+        .<ColumnMatch>map(ColumnMatch.Ambiguous::new)
+        .orElse(layout.match);
   }
 
-  private ColumnMatch match(Schema file) {
+  private Layout layout(Schema file) {
     if (FieldIds.anyIn(file.fields())) {
-      return SchemaMatcher.match(schema, file);
+      return layout(file, Optional.empty());
     }
     if (mapping != null) {
-      return SchemaMatcher.match(schema, FieldIds.byName(file, mapping));
+      return layout(
+          FieldIds.byName(file, mapping),
+          ReaderDisputes.overLetterCase(file, mapping, id -> projection.findField(id) != null));
     }
-    // Java's readers go by position here, and other readers by name or not at all.
     Schema numbered = FieldIds.byPosition(file);
-    for (Field field : numbered.fields()) {
-      if (field instanceof Field.Group
-          || !SchemaHistory.wasNamed(table, Objects.requireNonNull(field.id()), field.name())) {
-        return new ColumnMatch.Ambiguous(
-            "it has no field ids, and its column "
-                + field.name()
-                + " is nested or out of place; set the table property "
-                + TableProperties.DEFAULT_NAME_MAPPING);
-      }
-    }
-    return SchemaMatcher.match(schema, numbered);
+    return layout(numbered, ReaderDisputes.overPositions(table, numbered));
+  }
+
+  private Layout layout(Schema numbered, Optional<String> dispute) {
+    return new Layout(
+        numbered,
+        dispute.isPresent()
+            ? new ColumnMatch.Ambiguous(dispute.get())
+            : SchemaMatcher.match(schema, numbered));
   }
 
   /** Where each of {@link #columns} comes from, in the file of this task. */

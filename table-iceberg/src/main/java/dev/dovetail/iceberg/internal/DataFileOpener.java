@@ -10,6 +10,7 @@ import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.read.ParquetFile;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -97,7 +98,8 @@ final class DataFileOpener implements Closeable {
       throws IOException {
     String reason = "its format is " + entry.format();
     if (entry.format() == FileFormat.PARQUET) {
-      ParquetFile file = opener.open(source);
+      ParquetFile stored = openAtTrueLength(source, entry, opener);
+      ParquetFile file = stored.withListsSpelledOut();
       ColumnMatch match = resolver.match(file);
       if (match instanceof ColumnMatch.Ambiguous ambiguous) {
         throw new UnsupportedParquetException(ambiguous.reason()).in(entry.location());
@@ -106,6 +108,10 @@ final class DataFileOpener implements Closeable {
         return file;
       }
       reason = foreign.reason();
+      if (!file.footer().schema().equals(stored.footer().schema())) {
+        throw new UnsupportedParquetException(ReaderDisputes.overLegacyLists(reason))
+            .in(entry.location());
+      }
     }
     if (dryRun && task != null) {
       throw new UnsupportedParquetException(NOT_CONVERTED + reason);
@@ -113,6 +119,18 @@ final class DataFileOpener implements Closeable {
     Schema schema = resolver.projection();
     Copy copy = copies.computeIfAbsent(List.of(entry.location(), resolver), key -> new Copy());
     return opener.open(new ConvertedFile(source.name(), copy.get(entry, task, schema)));
+  }
+
+  /** Some old writers overstate a file's size. Asking the store costs a request, so it waits. */
+  private ParquetFile openAtTrueLength(SourceFile source, ContentFile<?> entry, Opener opener)
+      throws IOException {
+    try {
+      return opener.open(source);
+    } catch (UnsupportedParquetException | InterruptedIOException e) {
+      throw e;
+    } catch (IOException e) {
+      return opener.open(TableFiles.shorter(table.io(), entry, source).orElseThrow(() -> e));
+    }
   }
 
   /** Stops the conversions that are under way, and removes all copies. */

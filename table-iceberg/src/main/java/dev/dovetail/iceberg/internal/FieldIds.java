@@ -1,11 +1,16 @@
 package dev.dovetail.iceberg.internal;
 
 import dev.dovetail.format.schema.Field;
+import dev.dovetail.format.schema.LegacyLists;
 import dev.dovetail.format.schema.LogicalType.Simple;
 import dev.dovetail.format.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 import org.apache.iceberg.mapping.MappedField;
+import org.apache.iceberg.mapping.MappedFields;
 import org.apache.iceberg.mapping.NameMapping;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +28,33 @@ public final class FieldIds {
   }
 
   public static Schema byName(Schema file, NameMapping mapping) {
+    return mapped(file, mapping::find);
+  }
+
+  /** As Trino reads a mapping. */
+  static Schema byNameInAnyCase(Schema file, NameMapping mapping) {
+    Map<String, MappedField> paths = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    index(mapping.asMappedFields(), "", paths);
+    return mapped(file, paths::get);
+  }
+
+  private static void index(MappedFields fields, String prefix, Map<String, MappedField> paths) {
+    for (MappedField field : fields.fields()) {
+      for (String name : field.names()) {
+        paths.putIfAbsent(prefix + name, field);
+        if (field.nestedMapping() != null) {
+          index(field.nestedMapping(), prefix + name + ".", paths);
+        }
+      }
+    }
+  }
+
+  private static Schema mapped(Schema file, Function<String, @Nullable MappedField> mapping) {
     return new Schema(
         file.name(),
-        file.fields().stream().map(field -> mapped(field, field.name(), mapping)).toList());
+        LegacyLists.spelledOut(file).fields().stream()
+            .map(field -> mapped(field, field.name(), mapping))
+            .toList());
   }
 
   /** Numbers the top-level fields from 1. */
@@ -37,18 +66,10 @@ public final class FieldIds {
     return new Schema(file.name(), fields);
   }
 
-  /** Whether a list's repeated field is itself the element, by Parquet's rules for old files. */
-  static boolean isTwoLevelList(Field.Group group) {
-    return group.logicalType() == Simple.LIST
-        && (!(group.children().get(0) instanceof Field.Group repeated)
-            || repeated.children().size() > 1
-            || repeated.name().equals("array")
-            || repeated.name().equals(group.name() + "_tuple"));
-  }
-
   /** A mapping calls the parts of lists and maps by Iceberg's names, whatever the file's are. */
-  private static Field mapped(Field field, String path, NameMapping mapping) {
-    MappedField found = mapping.find(path);
+  private static Field mapped(
+      Field field, String path, Function<String, @Nullable MappedField> mapping) {
+    MappedField found = mapping.apply(path);
     Integer id = found == null ? null : found.id();
     if (!(field instanceof Field.Group group)) {
       return withId(field, id);
@@ -58,7 +79,7 @@ public final class FieldIds {
     for (Field child : group.children()) {
       if (!collection) {
         children.add(mapped(child, path + "." + child.name(), mapping));
-      } else if (isTwoLevelList(group) || !(child instanceof Field.Group entry)) {
+      } else if (!(child instanceof Field.Group entry)) {
         children.add(mapped(child, path + ".element", mapping));
       } else {
         List<Field> parts = new ArrayList<>();

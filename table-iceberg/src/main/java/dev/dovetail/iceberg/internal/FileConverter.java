@@ -10,10 +10,12 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -22,9 +24,12 @@ import org.apache.iceberg.encryption.EncryptedFiles;
 import org.apache.iceberg.formats.FormatModelRegistry;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
+import org.jspecify.annotations.Nullable;
 
 /** Copies a table's file into plain Parquet, row by row, with Iceberg's own reader and writer. */
 final class FileConverter {
+  private static final int REPLACEMENT_CHARACTER = 0xFFFD;
+
   private final TableReader reader;
   private final Map<String, String> properties;
   private final Semaphore running;
@@ -40,7 +45,8 @@ final class FileConverter {
   /**
    * Writes all rows in their order, deleted ones too, so that positions still hold.
    *
-   * @throws UnsupportedParquetException if Iceberg's reader lacks a feature that the file needs
+   * @throws UnsupportedParquetException if Iceberg's reader lacks a feature that the file needs, or
+   *     may have changed a value
    */
   void convert(
       ContentFile<?> file,
@@ -55,6 +61,11 @@ final class FileConverter {
       for (Record row : rows) {
         if (abandoned.getAsBoolean()) {
           throw new InterruptedIOException("the conversion of " + file.location() + " was stopped");
+        }
+        if (file instanceof DataFile && holdsReplacementCharacter(row)) {
+          throw new UnsupportedParquetException(
+                  "its text holds U+FFFD, which Iceberg's reader also gives for bytes that are not UTF-8")
+              .in(file.location());
         }
         writer.write(row);
       }
@@ -73,6 +84,25 @@ final class FileConverter {
         new FileAssembler(sink, ParquetSchemas.convert(schema)).finish(Map.of(), "dovetail");
       }
     }
+  }
+
+  /** Such text may have lost bytes in reading, which other readers still see. */
+  private static boolean holdsReplacementCharacter(@Nullable Object value) {
+    if (value instanceof String text) {
+      return text.indexOf(REPLACEMENT_CHARACTER) >= 0;
+    }
+    if (value instanceof Record struct) {
+      for (int i = 0; i < struct.size(); i++) {
+        if (holdsReplacementCharacter(struct.get(i))) {
+          return true;
+        }
+      }
+    }
+    if (value instanceof Map<?, ?> map) {
+      return holdsReplacementCharacter(map.keySet()) || holdsReplacementCharacter(map.values());
+    }
+    return value instanceof Collection<?> elements
+        && elements.stream().anyMatch(FileConverter::holdsReplacementCharacter);
   }
 
   private DataWriter<Record> writer(Schema schema, Path target) throws IOException {

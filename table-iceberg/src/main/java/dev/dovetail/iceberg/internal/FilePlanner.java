@@ -42,7 +42,7 @@ public final class FilePlanner {
   private final FileSelection selection;
   private final SizeGoal goal;
   private final Eligibility eligibility;
-  private final Set<String> listedTwice = new HashSet<>();
+  private final Set<FileAddress> listedTwice = new HashSet<>();
   private final Map<String, FileDecision> decisions = new HashMap<>();
   private final List<CompactionResult.Skipped> skipped = new ArrayList<>();
   private final List<RewriteFileGroup> groups = new ArrayList<>();
@@ -98,14 +98,15 @@ public final class FilePlanner {
     PartitionSpec spec = start.metadata().spec();
     StructLike otherSpecs = new PartitionData(spec.partitionType());
     Map<StructLike, List<FileScanTask>> partitions = StructLikeMap.create(spec.partitionType());
-    Set<String> listed = new HashSet<>();
+    Set<FileAddress> listed = new HashSet<>();
     start.scan(
         filter,
         measured,
         task -> {
           DataFile file = task.file();
-          if (!listed.add(file.location())) {
-            listedTwice.add(file.location());
+          FileAddress address = address(file);
+          if (!listed.add(address)) {
+            listedTwice.add(address);
           }
           partitions
               .computeIfAbsent(
@@ -114,6 +115,12 @@ public final class FilePlanner {
               .add(task);
         });
     return partitions;
+  }
+
+  /** Two spellings of a local path are one file to the engine, which could not tell them apart. */
+  private static FileAddress address(DataFile file) {
+    FileAddress address = FileAddress.of(file.location());
+    return address.scheme().equals("file") ? new FileAddress("", "", address.path()) : address;
   }
 
   private void plan(StructLike partition, List<FileScanTask> files) {
@@ -155,7 +162,7 @@ public final class FilePlanner {
     for (FileScanTask task : group) {
       // A commit removes every entry with a path, even one whose rows were not rewritten.
       Optional<String> obstacle =
-          listedTwice.contains(task.file().location())
+          listedTwice.contains(address(task.file()))
               ? Optional.of(LISTED_TWICE)
               : eligibility.obstacle(task);
       if (obstacle.isEmpty()) {

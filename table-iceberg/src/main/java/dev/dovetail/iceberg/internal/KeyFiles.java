@@ -58,6 +58,10 @@ final class KeyFiles {
 
   Open open(DeleteFile entry, ColumnResolver wanted) throws IOException {
     ParquetFile file = opener.open(source(entry), entry, wanted, KeyFiles::read);
+    // Avro has no footer to miss, and its reader takes a cut for the end.
+    if (entry.format() == FileFormat.AVRO && file.footer().rowCount() < entry.recordCount()) {
+      throw TableFiles.miscounted(entry, file.footer().rowCount());
+    }
     return new Open(file, wanted.columns(), wanted.sources(file, entry));
   }
 

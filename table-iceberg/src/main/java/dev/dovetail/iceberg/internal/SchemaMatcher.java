@@ -5,6 +5,7 @@ import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.schema.Field;
 import dev.dovetail.format.schema.LogicalType;
 import dev.dovetail.format.schema.LogicalType.Simple;
+import dev.dovetail.format.schema.PhysicalType;
 import dev.dovetail.format.schema.Repetition;
 import dev.dovetail.format.schema.Schema;
 import dev.dovetail.iceberg.internal.ColumnMatch.Place;
@@ -19,7 +20,10 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Pairs the fields of two schemas by their ids. Names and order do not count. */
+/**
+ * Pairs the fields of two schemas by their ids. Names and order do not count. Lists have three
+ * levels.
+ */
 final class SchemaMatcher {
   private static final Set<LogicalType> PLAIN_BYTES =
       Set.of(Simple.NONE, Simple.STRING, Simple.ENUM, Simple.JSON, Simple.BSON, Simple.UUID);
@@ -92,9 +96,7 @@ final class SchemaMatcher {
       return false;
     }
     List<Field> entry = ((Field.Group) group.children().get(0)).children();
-    return FieldIds.isTwoLevelList(storedGroup)
-        ? matchBareElement(entry.get(0), children.get(0))
-        : matchEntry(entry, children.get(0), depth + 1);
+    return matchEntry(entry, children.get(0), depth + 1);
   }
 
   /** The element of a list, or the key and value of a map. */
@@ -106,18 +108,6 @@ final class SchemaMatcher {
     List<Located> stored = locate(group.children(), repeated.firstLeaf);
     return IntStream.range(0, fields.size())
         .allMatch(i -> matchField(fields.get(i), stored.get(i), depth + 1));
-  }
-
-  /** The pages of a two-level list fit a three-level one if its elements are required. */
-  private boolean matchBareElement(Field element, Located stored) {
-    if (!(element instanceof Field.Leaf && stored.field instanceof Field.Leaf)) {
-      return false;
-    }
-    Column column = file.columns().get(stored.firstLeaf);
-    return Objects.equals(element.id(), stored.field.id())
-        && column.hasSameLevelsAs(next())
-        && column.hasSameValuesAs(next())
-        && matchLeaf(stored);
   }
 
   /** The parts of a variant have names but no ids. A shredded one has a third part. */
@@ -155,14 +145,18 @@ final class SchemaMatcher {
     if (to instanceof LogicalType.Decimal) {
       return from instanceof LogicalType.Decimal;
     }
+    if (stored.type() == PhysicalType.INT96) {
+      return to instanceof LogicalType.Timestamp;
+    }
     if (to instanceof LogicalType.Timestamp a && from instanceof LogicalType.Timestamp b) {
       return a.unit() == b.unit();
     }
     if (to instanceof LogicalType.Time a && from instanceof LogicalType.Time b) {
       return a.unit() == b.unit();
     }
-    if (from instanceof LogicalType.Int integer) {
-      return integer.signed() && to == Simple.NONE;
+    // Files in which the sign makes a difference are not taken.
+    if (from instanceof LogicalType.Int) {
+      return to == Simple.NONE;
     }
     return from.equals(to)
         || (from == Simple.NONE && stored.type() == column.type())

@@ -40,7 +40,9 @@ public final class TableFiles {
       return new StoredSource(input, entry.fileSizeInBytes());
     }
     SourceFile source = LocalSourceFile.of(local.get());
-    if (source.length() != entry.fileSizeInBytes()) {
+    // Some old writers overstate the size. Readers pass over row groups beyond one that is too
+    // small.
+    if (source.length() > entry.fileSizeInBytes()) {
       throw new IOException(
           source.name()
               + ": the file has "
@@ -49,6 +51,30 @@ public final class TableFiles {
               + entry.fileSizeInBytes());
     }
     return source;
+  }
+
+  /** A remote file at its true length, if the store answers and that is less than assumed. */
+  static Optional<SourceFile> shorter(FileIO io, ContentFile<?> entry, SourceFile assumed) {
+    if (assumed.isLocal()) {
+      return Optional.empty();
+    }
+    try {
+      InputFile input = io.newInputFile(entry.location());
+      return input.getLength() < assumed.length()
+          ? Optional.of(new StoredSource(input, input.getLength()))
+          : Optional.empty();
+    } catch (RuntimeException callerHasTheFirstFailure) {
+      return Optional.empty();
+    }
+  }
+
+  static IOException miscounted(ContentFile<?> entry, long rows) {
+    return new IOException(
+        entry.location()
+            + ": the file holds "
+            + rows
+            + " rows, but the table's manifest says "
+            + entry.recordCount());
   }
 
   public static TargetFile target(FileIO io, OutputFile output) {

@@ -53,12 +53,7 @@ final class TablePolicy implements InputPolicy {
     FileScanTask task = Objects.requireNonNull(tasks.get(file.file().name()));
     DataFile entry = task.file();
     if (file.footer().rowCount() != entry.recordCount()) {
-      throw new IOException(
-          entry.location()
-              + ": the file holds "
-              + file.footer().rowCount()
-              + " rows, but the table's manifest says "
-              + entry.recordCount());
+      throw TableFiles.miscounted(entry, file.footer().rowCount());
     }
     List<ColumnSource> sources = shape.resolver().sources(file, task);
     return new Admission.Rewrite(

@@ -6,6 +6,7 @@ import dev.dovetail.format.order.RowOrder;
 import dev.dovetail.format.order.SortKey;
 import dev.dovetail.iceberg.TableCompaction;
 import dev.dovetail.iceberg.internal.FilePlanner;
+import dev.dovetail.iceberg.internal.ReaderDisputes;
 import dev.dovetail.iceberg.internal.SortSelection;
 import java.io.IOException;
 import java.util.Collection;
@@ -44,8 +45,10 @@ record StockRewrite(
   Counts rewrite(Collection<CompactionResult.Skipped> declined) throws IOException {
     Set<String> locations = new HashSet<>();
     for (CompactionResult.Skipped file : new LinkedHashSet<>(declined)) {
-      // Stock could commit one of the two entries alone, which would remove both.
-      if (file.reason().equals(FilePlanner.LISTED_TWICE)) {
+      // Stock could commit one of the two entries alone, which would remove both. It would
+      // also replace what other engines read by what it reads itself.
+      if (file.reason().equals(FilePlanner.LISTED_TWICE)
+          || file.reason().contains(ReaderDisputes.REASON)) {
         LOG.warn("{}: {} stays as it is: {}", table.name(), file.file(), file.reason());
       } else {
         LOG.warn(

@@ -1,6 +1,7 @@
 package dev.dovetail.engine.folder.internal.schema;
 
 import dev.dovetail.format.schema.Field;
+import dev.dovetail.format.schema.LegacyLists;
 import dev.dovetail.format.schema.LogicalType;
 import dev.dovetail.format.schema.PhysicalType;
 import dev.dovetail.format.schema.Repetition;
@@ -11,8 +12,6 @@ import java.util.Set;
 
 /** Resolves lists and maps by the compatibility rules of Parquet's LogicalTypes.md. */
 final class NodeReader {
-  /** A repeated group of this name is a list's element however few fields it has. */
-  private static final String LEGACY_ELEMENT = "array";
 
   private static final Set<String> VARIANT_PARTS = Set.of("metadata", "value", "typed_value");
 
@@ -49,7 +48,7 @@ final class NodeReader {
       Field repeated = children.get(0);
       List<Field> inner = repeated instanceof Field.Group entries ? entries.children() : List.of();
       if (group.logicalType() == LogicalType.Simple.LIST) {
-        return isElement(repeated, inner, group.name())
+        return LegacyLists.isElement(repeated, group.name())
             ? new Node(
                 name, Node.Kind.LIST, levels(group), List.of(value(Node.ELEMENT, repeated)), first)
             : new Node(
@@ -73,13 +72,6 @@ final class NodeReader {
         levels(group),
         members(children),
         first);
-  }
-
-  private static boolean isElement(Field repeated, List<Field> inner, String listName) {
-    return inner.size() != 1
-        || inner.get(0).repetition() == Repetition.REPEATED
-        || repeated.name().equals(LEGACY_ELEMENT)
-        || repeated.name().equals(listName + "_tuple");
   }
 
   /** Spark 4.0 wrote variants without the annotation. */
