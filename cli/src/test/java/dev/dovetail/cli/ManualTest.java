@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.MatchResult;
@@ -62,8 +61,13 @@ class ManualTest {
   @Test
   void theExamplesRunInTheOrderOfThePages(@TempDir Path folder) throws IOException {
     writeEvents(folder);
-    ProcessBuilder reader = Child.quick(ROOT).directory(folder.toFile());
-    Collections.replaceAll(reader.command(), Main.class.getName(), Newcomer.class.getName());
+    ProcessBuilder reader =
+        Child.running(
+                Newcomer.class,
+                System.getProperty("java.class.path"),
+                List.of("-XX:TieredStopAtLevel=1"),
+                ROOT)
+            .directory(folder.toFile());
     reader
         .environment()
         .keySet()
