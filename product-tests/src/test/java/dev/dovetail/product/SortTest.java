@@ -269,6 +269,19 @@ class SortTest extends CompactionTest {
   }
 
   @Test
+  void takesATransformOfAColumnThatHasTheNullType() throws IOException {
+    add(
+        Table.flat(
+            "optional int32 k (UNKNOWN); required int32 id;",
+            3,
+            (row, column) -> column == 0 ? null : Integer.valueOf(row)));
+
+    Output output = compactUnchecked(Route.MERGE, job -> job.sortOrder("days(k), id desc"));
+
+    assertThat(output.rows().values(1)).containsExactly(2, 1, 0);
+  }
+
+  @Test
   void takesAPartitionColumnBesideOthersButNotAlone() throws IOException {
     Path root = folder.resolve("table");
     Files.copy(

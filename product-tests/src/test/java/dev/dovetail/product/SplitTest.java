@@ -31,10 +31,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -162,6 +165,25 @@ class SplitTest extends CompactionTest {
     assertThat(ranges).hasSize(5);
     assertThat(ParquetJavaReader.read(apart).differenceFrom(ParquetJavaReader.read(together)))
         .isEmpty();
+  }
+
+  @Test
+  void samplesOtherRowsOfEachInput() throws IOException {
+    Table sorted = Table.flat("required int32 a;", 40_000, (row, column) -> row);
+    add(sorted);
+    add(sorted);
+    Reordering order = Reordering.by(RowOrder.parse("a"));
+    Set<ByteBuffer> keys = new HashSet<>();
+
+    try (RewriteEngine engine = engine(1 << 28)) {
+      for (Path input : inputs) {
+        KeySample sample = engine.sample(group(List.of(input)).withReordering(order));
+        sample.rows().forEach(row -> keys.add(ByteBuffer.wrap(row[0])));
+      }
+    }
+
+    // Each takes half of the rows, so together they hold about three quarters.
+    assertThat(keys.size()).isBetween(25_000, 35_000);
   }
 
   /** A file on a store where each read is a request. */

@@ -135,13 +135,29 @@ class PartialProgressTest {
 
   @Test
   void anInterruptionCommitsNothingMore() throws IOException {
+    // The third group is cancelled during the first commit, while the second waits for its own.
+    CompletableFuture<Integer> committing = new CompletableFuture<>();
+    CompletableFuture<Integer> cancelled = new CompletableFuture<>();
+    Table slow =
+        beforeCommits(
+            table,
+            time -> {
+              committing.complete(time);
+              assertThat(cancelled).succeedsWithin(Duration.ofMinutes(1));
+            });
     TableCompaction.Plan plan =
-        partial(table)
+        partial(slow)
+            .option("max-file-group-input-files", "3")
+            .option("min-input-files", "2")
             .runner(
                 beforeWrites(
                     time -> {
-                      if (time == 2) {
+                      if (time == 3) {
+                        assertThat(committing).succeedsWithin(Duration.ofMinutes(1));
                         throw new InterruptedIOException("cancelled");
+                      }
+                      if (time == 4) {
+                        cancelled.complete(time);
                       }
                     }))
             .build()
@@ -150,7 +166,8 @@ class PartialProgressTest {
     assertThatExceptionOfType(PartialCommitException.class)
         .isThrownBy(plan::execute)
         .withCauseInstanceOf(InterruptedIOException.class);
-    assertThat(files(table)).hasSize(11);
+    table.refresh();
+    assertThat(files(table)).hasSize(13);
     assertThat(orphans(table)).isEmpty();
   }
 

@@ -2,6 +2,7 @@ package dev.dovetail.format.order;
 
 import dev.dovetail.format.meta.RowGroup;
 import dev.dovetail.format.schema.Column;
+import dev.dovetail.format.schema.LogicalType;
 import dev.dovetail.format.schema.Schema;
 import dev.dovetail.format.schema.ValueOrder;
 import java.util.ArrayList;
@@ -33,8 +34,10 @@ public record BoundOrder(RowOrder.Kind kind, List<Key> keys) {
     for (SortKey key : order.keys()) {
       Column column = key.column().find(schema).orElse(null);
       if (column != null) {
+        // Arrow gives this type to a column without values, and every transform keeps a null.
+        boolean isAllNull = column.leaf().logicalType() == LogicalType.Simple.NULL;
         KeyTransform transform =
-            key.transform() == null ? null : transforms.of(key.transform(), column);
+            key.transform() == null || isAllNull ? null : transforms.of(key.transform(), column);
         keys.add(new Key(column, transform, key.descending(), key.nullsFirst()));
       } else if (!skipsAbsentKeys) {
         throw new IllegalArgumentException(

@@ -23,6 +23,9 @@ final class OrderParser {
   private static final Pattern NULLS = Pattern.compile("(?i)nulls\\s++(first|last)\\b");
   private static final Pattern CURVE = Pattern.compile("(?i)(zorder|hilbert)\\s*+\\(");
 
+  private static final String QUOTING =
+      "; put a name with spaces or brackets in quotes, as in \"order date\"";
+
   private final String text;
   private int at;
 
@@ -51,7 +54,7 @@ final class OrderParser {
       expect(')');
     }
     if (!text.substring(at).isBlank()) {
-      throw expected("a comma, asc, desc, nulls first or nulls last");
+      throw fault(expectation("a comma, asc, desc, nulls first or nulls last") + QUOTING);
     }
     if (kinds.size() > 1) {
       throw fault("plain keys, zorder and hilbert cannot be mixed");
@@ -103,7 +106,8 @@ final class OrderParser {
       default ->
           throw fault(
               spelling
-                  + " is none of zorder, hilbert, bucket, truncate, years, months, days and hours");
+                  + " is none of zorder, hilbert, bucket, truncate, years, months, days and hours"
+                  + QUOTING);
     };
   }
 
@@ -163,8 +167,12 @@ final class OrderParser {
   }
 
   private IllegalArgumentException expected(String what) {
+    return fault(expectation(what));
+  }
+
+  private String expectation(String what) {
     String rest = text.substring(at).strip();
-    return fault("expected " + what + (rest.isEmpty() ? " at the end" : " before '" + rest + "'"));
+    return "expected " + what + (rest.isEmpty() ? " at the end" : " before '" + rest + "'");
   }
 
   private IllegalArgumentException fault(String reason) {

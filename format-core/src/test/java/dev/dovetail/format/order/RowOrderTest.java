@@ -46,6 +46,8 @@ class RowOrderTest {
         "~~ | expected a column at the end",
         "a, | expected a column at the end",
         "a down | before 'down'",
+        "ship date | in quotes",
+        "size (cm) | in quotes",
         "zorder() | expected a column before ')'",
         "zorder(a, b | expected ')' at the end",
         "`a | expected a column",

@@ -58,8 +58,13 @@ final class KindSort {
     return SortBudget.memoryFor(SortPart.sum(parts, SortPart::weight));
   }
 
+  /**
+   * One of several samples that will be joined. If all picked the same positions, inputs that are
+   * each sorted would all give the same few keys.
+   */
   KeySample sample() throws IOException {
-    return sorter.keys().sample(parts, sorter.reader());
+    long name = parts.isEmpty() ? 0 : parts.get(0).input().file.name().hashCode();
+    return sorter.keys().sample(parts, sorter.reader(), name << Integer.SIZE);
   }
 
   void run(OutputFiles files, RowGroupPipeline.Listener listener) throws IOException {

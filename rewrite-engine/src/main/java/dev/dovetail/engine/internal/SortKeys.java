@@ -90,11 +90,12 @@ final class SortKeys {
   /** Gives a curve its ranks from the rows themselves, unless the caller has fixed them. */
   void rankBy(List<SortPart> parts, PartReader reader) throws IOException {
     if (order.isCurve() && reordering.sample() == null) {
-      ranking = sorter.rank(order, sample(parts, reader));
+      ranking = sorter.rank(order, sample(parts, reader, 0));
     }
   }
 
-  KeySample sample(List<SortPart> parts, PartReader reader) throws IOException {
+  /** Rows are picked by their numbers, which count from {@code origin}. */
+  KeySample sample(List<SortPart> parts, PartReader reader, long origin) throws IOException {
     long[] firstRows = SortPart.firstRows(parts);
     KeySample sample = new KeySample(firstRows[parts.size()]);
     reader.scan(
@@ -105,7 +106,7 @@ final class SortKeys {
               @Override
               public boolean visit(long first, int count, Function<Column, HeldColumn> columns) {
                 List<HeldColumn> keys = keyColumns.stream().map(columns).toList();
-                sorter.sample(order, keys, firstRows[part] + first, count, sample);
+                sorter.sample(order, keys, origin + firstRows[part] + first, count, sample);
                 return true;
               }
 

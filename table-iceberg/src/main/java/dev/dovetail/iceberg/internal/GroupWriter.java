@@ -27,6 +27,7 @@ final class GroupWriter implements AutoCloseable {
   private final int atOnce;
   private final Semaphore turns;
   private final Set<Replacement> removable = ConcurrentHashMap.newKeySet();
+  private volatile boolean isCancelled;
 
   GroupWriter(FileIO io, GroupRunner runner, int atOnce) {
     this.io = io;
@@ -47,7 +48,11 @@ final class GroupWriter implements AutoCloseable {
           try {
             return Optional.of(write(job, progress));
           } catch (IOException | RuntimeException e) {
-            if (onFailure == null || isInterruption(e)) {
+            if (isInterruption(e)) {
+              isCancelled = true;
+              throw e;
+            }
+            if (onFailure == null) {
               throw e;
             }
             onFailure.accept(job, e);
@@ -79,8 +84,15 @@ final class GroupWriter implements AutoCloseable {
     }
   }
 
-  /** From the moment that a commit begins, only its sure failure lets the files be removed. */
-  void keep(List<Replacement> groups) {
+  /**
+   * From the moment that a commit begins, only its sure failure lets the files be removed.
+   *
+   * @throws InterruptedIOException if a group was cancelled while these waited for their commit
+   */
+  void keep(List<Replacement> groups) throws InterruptedIOException {
+    if (isCancelled) {
+      throw new InterruptedIOException("the compaction was cancelled");
+    }
     groups.forEach(removable::remove);
   }
 
