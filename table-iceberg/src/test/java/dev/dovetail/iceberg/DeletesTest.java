@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,13 +21,22 @@ import java.util.stream.LongStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -277,6 +287,64 @@ class DeletesTest {
         table,
         everything(table).engine(EngineOptions.defaults().withThreads(1).withMemory(1 << 20)),
         40_000);
+  }
+
+  @Test
+  void positionsMayBeOptionalUnsortedRepeatedAndBesideTheirRows() throws IOException, SQLException {
+    Table table = Fixtures.smallFiles(Fixtures.table(folder, Fixtures.SIMPLE));
+    List<DataFile> files = Fixtures.files(table);
+    MessageType type =
+        MessageTypeParser.parseMessageType(
+            """
+            message schema {
+              optional binary file_path (STRING) = 2147483546;
+              optional int64 pos (INT_64) = 2147483545;
+              required group row = 2147483544 { optional int64 id = 1; }
+            }
+            """);
+    int[] positions = {7, 3, 2, 3, 7, 0};
+    Path path = folder.resolve("deletes.parq");
+    try (ParquetWriter<Group> writer =
+        ExampleParquetWriter.builder(new LocalOutputFile(path)).withType(type).build()) {
+      for (int i = 0; i < positions.length; i++) {
+        Group row = new SimpleGroup(type);
+        row.append("file_path", files.get(i % 2).location())
+            .append("pos", (long) positions[i])
+            .addGroup("row");
+        writer.write(row);
+      }
+    }
+    DeleteFiles.commit(
+        table,
+        List.of(
+            FileMetadata.deleteFileBuilder(table.spec())
+                .ofPositionDeletes()
+                .withPath(path.toString())
+                .withFormat(FileFormat.PARQUET)
+                .withRecordCount(positions.length)
+                .withFileSizeInBytes(Files.size(path))
+                .build()));
+    List<String> gone =
+        new ArrayList<>(
+            Fixtures.rows(
+                IcebergGenerics.read(table).useSnapshot(table.currentSnapshot().parentId()), 2));
+
+    everything(table).build().plan().execute();
+
+    gone.removeAll(Fixtures.rows(table));
+    assertThat(gone)
+        .containsExactlyInAnyOrder(
+            rowAt(files.get(0), 2),
+            rowAt(files.get(0), 7),
+            rowAt(files.get(1), 0),
+            rowAt(files.get(1), 3));
+  }
+
+  private static String rowAt(DataFile file, int position) throws SQLException {
+    return Fixtures.duckDb(
+            "SELECT '[' || id || ', ' || coalesce(name, 'null') || ']' FROM read_parquet(?)",
+            file.location())
+        .get(position);
   }
 
   @Test
