@@ -50,7 +50,8 @@
     <brotli.version>1.24.0</brotli.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:AssignmentExpression:OFF</errorprone.flags>
-    <test.jvm.flags>-Xmx2g -XX:+UseParallelGC</test.jvm.flags>
+    <!-- Test JVMs end before the optimizing compiler has paid for itself. -->
+    <test.jvm.flags>-Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1</test.jvm.flags>
   </properties>
 
   <dependencyManagement>

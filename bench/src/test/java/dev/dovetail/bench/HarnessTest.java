@@ -119,14 +119,14 @@ class HarnessTest {
 
     assertThat(bench("--quick")).isEqualTo(2);
     assertThat(bench("-o", folder.toString())).isEqualTo(2);
-    assertThat(bench("--only", "sorting", "-o", output().toString())).isEqualTo(2);
+    assertThat(bench("--only", "no-such-suite", "-o", output().toString())).isEqualTo(2);
     assertThat(bench("--compare", notes.toString(), "-o", output().toString())).isEqualTo(2);
 
     assertThat(errors.toString())
         .contains(
             "-o DIR",
             "not a new or empty folder",
-            "no cell matches 'sorting'",
+            "no cell matches 'no-such-suite'",
             "not the results.json");
     assertThat(output()).doesNotExist();
   }
