@@ -8,13 +8,16 @@ import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.io.StoreEntry;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class FolderWalk {
   private static final int MAGIC_BYTES = 4;
   private static final Set<String> MAGICS = Set.of("PAR1", "PARE");
+  private static final int MOST_LISTINGS = 5;
 
   /** What the files are listed for. */
   public enum Purpose {
@@ -40,6 +44,7 @@ public final class FolderWalk {
   private final Set<Location> linkedTo = new HashSet<>();
   private final Deque<Location> openFolders = new ArrayDeque<>();
   private final TableLogs tables = new TableLogs();
+  private final Map<Location, CommitMarkers> markersBesideFiles = new HashMap<>();
   private final Map<String, List<StoreEntry>> folders = new LinkedHashMap<>();
   private final List<StoreEntry> hidden = new ArrayList<>();
   private final List<CompactionResult.Skipped> skipped = new ArrayList<>();
@@ -114,7 +119,9 @@ public final class FolderWalk {
       folder(root.given().location(), root.real(), root.relative(), false);
     } else if (!visited.contains(root.real().parent())
         || FileNames.isHidden(root.real().fileName(), false)) {
-      if (realFilesGiven.add(root.real())) {
+      if (realFilesGiven.add(root.real())
+          && counts(root.given(), root.given().location().absolute())
+          && counts(root.given(), root.real())) {
         file(root.given(), root.relative());
       }
     }
@@ -126,15 +133,55 @@ public final class FolderWalk {
       return;
     }
     visited.add(real);
-    List<StoreEntry> entries = path.list(name -> !FileNames.isChecksum(name));
+    List<StoreEntry> entries = listBetweenCommits(path);
     if (purpose != Purpose.LOOK) {
       TableLogs.refuseAmong(path, entries);
     }
+    CommitMarkers markers = CommitMarkers.among(entries);
+    hidden.addAll(markers.ofRunningJobs());
     openFolders.push(real);
     for (StoreEntry entry : entries) {
-      entry(entry, real, relative, behindLink);
+      String dead = entry.isFolder() ? null : markers.whyDead(entry.fileName());
+      if (dead == null || FileNames.isHidden(entry.fileName(), false)) {
+        entry(entry, real, relative, behindLink);
+      } else {
+        skip(entry.location(), dead);
+      }
     }
     openFolders.pop();
+  }
+
+  private static List<StoreEntry> listBetweenCommits(Location folder) throws IOException {
+    for (int i = 0; i < MOST_LISTINGS; i++) {
+      List<StoreEntry> entries = folder.list(name -> !FileNames.isChecksum(name));
+      if (!CommitMarkers.changedDuring(folder, entries)) {
+        return entries;
+      }
+    }
+    throw new IOException(folder + ": Databricks jobs keep changing the folder; run it again");
+  }
+
+  /** Skips a file that was not found by listing its folder, if the markers at a place say so. */
+  private boolean counts(StoreEntry file, Location place) throws IOException {
+    Location folder = Objects.requireNonNull(place.parent());
+    CommitMarkers markers = markersBesideFiles.get(folder);
+    if (markers == null) {
+      try {
+        markers = CommitMarkers.in(folder);
+      } catch (AccessDeniedException e) {
+        // Users may be given single files. Only a name from Databricks is cause for doubt.
+        if (CommitMarkers.namesJob(place.fileName())) {
+          throw e;
+        }
+        return true;
+      }
+      markersBesideFiles.put(folder, markers);
+    }
+    String dead = markers.whyDead(place.fileName());
+    if (dead != null) {
+      skip(file.location(), dead);
+    }
+    return dead == null;
   }
 
   private void entry(StoreEntry entry, Location realFolder, String relative, boolean behindLink)
@@ -174,7 +221,7 @@ public final class FolderWalk {
       refuseTableAround(target);
       if (entry.isFolder()) {
         folder(link, target, Location.join(relative, link.fileName()), true);
-      } else {
+      } else if (counts(entry, target)) {
         file(entry, relative);
       }
     }

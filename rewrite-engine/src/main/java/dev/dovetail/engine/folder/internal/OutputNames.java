@@ -86,7 +86,7 @@ public final class OutputNames {
   public static String stem(String name) {
     String stem =
         name.replaceFirst("^[._]+", "").replaceFirst("\\..*", "").replaceAll("[^ -~]", "~");
-    return stem.substring(0, Math.min(stem.length(), LONGEST_STEM));
+    return CommitMarkers.withoutJobTag(stem.substring(0, Math.min(stem.length(), LONGEST_STEM)));
   }
 
   private static boolean isSorted(List<String> names) {

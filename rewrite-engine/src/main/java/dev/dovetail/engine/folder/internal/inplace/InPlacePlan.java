@@ -40,6 +40,7 @@ public record InPlacePlan(Tree tree, FolderListing planned, FolderJob job, InPla
 
   private void requireReplaceable(FolderListing listing) throws IOException {
     tree.refuseSummaries(listing);
+    Tree.refuseRunningJobs(listing);
     Selection.requireBucketChoice(listing, options);
   }
 
@@ -69,6 +70,7 @@ public record InPlacePlan(Tree tree, FolderListing planned, FolderJob job, InPla
 
   private CompactionResult execute(FolderListing found, TreeLock lock, ProgressListener progress)
       throws IOException {
+    Tree.refuseRunningJobs(found);
     List<String> warnings = new ArrayList<>();
     List<RunFolder> runs = new ArrayList<>(RunFolder.in(found));
     FolderListing listing = Recovery.settle(runs, warnings::add) ? tree.list() : found;

@@ -1,6 +1,7 @@
 package dev.dovetail.engine.folder.internal.inplace;
 
 import dev.dovetail.engine.folder.UnfinishedSwapException;
+import dev.dovetail.engine.folder.internal.CommitMarkers;
 import dev.dovetail.engine.folder.internal.FileNames;
 import dev.dovetail.engine.folder.internal.Unchanged;
 import dev.dovetail.format.io.Location;
@@ -26,12 +27,18 @@ final class Swap {
   private final Journal journal;
   private final Map<String, StoreEntry> visible;
   private final Map<String, StoreEntry> hidden;
+  private final Set<String> taken;
+  private final CommitMarkers markers;
 
   Swap(RunFolder folder, Journal journal) throws IOException {
     this.folder = folder;
     this.journal = journal;
     this.visible = byName(folder.data());
     this.hidden = byName(folder.location());
+    this.taken = new HashSet<>(visible.keySet());
+    this.markers = CommitMarkers.among(visible.values());
+    // A file that a job has removed is as good as deleted, though it stays until a VACUUM.
+    visible.keySet().removeIf(name -> markers.whyDead(name) != null);
   }
 
   static Map<String, StoreEntry> byName(Location folder) throws IOException {
@@ -44,6 +51,10 @@ final class Swap {
 
   /** Swaps outputs for originals that are exactly as they were read. */
   void commit() throws IOException {
+    List<StoreEntry> running = markers.ofRunningJobs();
+    if (!running.isEmpty()) {
+      throw new IOException(CommitMarkers.mayOverwrite(running.get(0)));
+    }
     requireOriginals(visible, Journal.Original::name);
     folder.begin(journal);
     moveForward(journal.originals());
@@ -88,7 +99,8 @@ final class Swap {
     for (Journal.Original original : journal.originals()) {
       String name = original.name();
       if (hidden.containsKey(original.hidden())) {
-        name = InPlaceNames.free(name, visible.keySet());
+        name = InPlaceNames.free(name, taken);
+        taken.add(name);
         show(original.hidden(), name);
         visible.put(name, hidden.remove(original.hidden()));
       }

@@ -1,6 +1,7 @@
 package dev.dovetail.engine.folder.internal.inplace;
 
 import dev.dovetail.engine.folder.FolderListing;
+import dev.dovetail.engine.folder.internal.CommitMarkers;
 import dev.dovetail.engine.folder.internal.FileNames;
 import dev.dovetail.engine.folder.internal.FolderWalk;
 import dev.dovetail.format.io.Location;
@@ -32,6 +33,15 @@ public record Tree(Location root) {
 
   FolderListing list() throws IOException {
     return FolderWalk.list(List.of(root), FolderWalk.Purpose.REPLACE);
+  }
+
+  /** A job in one folder may be overwriting the others too, which get no marker until it ends. */
+  static void refuseRunningJobs(FolderListing listing) throws IOException {
+    for (StoreEntry entry : listing.hidden()) {
+      if (CommitMarkers.isMarker(entry.fileName())) {
+        throw new IOException(CommitMarkers.mayOverwrite(entry));
+      }
+    }
   }
 
   /** A summary would go on naming the files that were replaced. */

@@ -21,6 +21,7 @@ public final class Undo {
   public InPlaceUndo.Result estimate() throws IOException {
     FolderListing listing = tree.list();
     RunFolder.requireNoSwap(listing);
+    Tree.refuseRunningJobs(listing);
     return result(restorable(RunFolder.in(listing)));
   }
 
@@ -29,6 +30,7 @@ public final class Undo {
   }
 
   private InPlaceUndo.Result execute(FolderListing listing, TreeLock lock) throws IOException {
+    Tree.refuseRunningJobs(listing);
     List<RunFolder> folders = RunFolder.in(listing);
     Recovery.settle(folders, warnings::add);
     Map<RunFolder, Journal> journals = restorable(folders);
