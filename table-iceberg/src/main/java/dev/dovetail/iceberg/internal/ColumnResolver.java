@@ -21,6 +21,7 @@ import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.mapping.MappingUtil;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +81,14 @@ final class ColumnResolver {
     return ReaderDisputes.overSigns(file.footer(), layout.numbered, columnsById::containsKey)
         .<ColumnMatch>map(ColumnMatch.Ambiguous::new)
         .orElse(layout.match);
+  }
+
+  /** Why readers disagree on an ORC or Avro file. Without a mapping, they go by today's names. */
+  Optional<String> dispute(StoredNames file) {
+    return ReaderDisputes.overLetterCase(
+        file,
+        mapping != null ? mapping : MappingUtil.create(projection),
+        id -> projection.findField(id) != null);
   }
 
   private Layout layout(Schema file) {

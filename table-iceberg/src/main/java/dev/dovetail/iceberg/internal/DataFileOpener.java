@@ -14,6 +14,7 @@ import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -96,6 +97,7 @@ final class DataFileOpener implements Closeable {
       ColumnResolver resolver,
       Opener opener)
       throws IOException {
+    List<Object> key = List.of(entry.location(), resolver);
     String reason = "its format is " + entry.format();
     if (entry.format() == FileFormat.PARQUET) {
       ParquetFile stored = openAtTrueLength(source, entry, opener);
@@ -112,12 +114,18 @@ final class DataFileOpener implements Closeable {
         throw new UnsupportedParquetException(ReaderDisputes.overLegacyLists(reason))
             .in(entry.location());
       }
+    } else if (task != null && !copies.containsKey(key)) {
+      Optional<String> dispute =
+          resolver.dispute(StoredNames.read(table.io().newInputFile(task.file()), entry.format()));
+      if (dispute.isPresent()) {
+        throw new UnsupportedParquetException(dispute.get()).in(entry.location());
+      }
     }
     if (dryRun && task != null) {
       throw new UnsupportedParquetException(NOT_CONVERTED + reason);
     }
     Schema schema = resolver.projection();
-    Copy copy = copies.computeIfAbsent(List.of(entry.location(), resolver), key -> new Copy());
+    Copy copy = copies.computeIfAbsent(key, unused -> new Copy());
     return opener.open(new ConvertedFile(source.name(), copy.get(entry, task, schema)));
   }
 

@@ -33,9 +33,13 @@ public final class FieldIds {
 
   /** As Trino reads a mapping. */
   static Schema byNameInAnyCase(Schema file, NameMapping mapping) {
+    return mapped(file, byPathInAnyCase(mapping)::get);
+  }
+
+  static Map<String, MappedField> byPathInAnyCase(NameMapping mapping) {
     Map<String, MappedField> paths = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     index(mapping.asMappedFields(), "", paths);
-    return mapped(file, paths::get);
+    return paths;
   }
 
   private static void index(MappedFields fields, String prefix, Map<String, MappedField> paths) {

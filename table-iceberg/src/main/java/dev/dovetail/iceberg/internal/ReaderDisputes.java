@@ -7,6 +7,7 @@ import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.schema.Field;
 import dev.dovetail.format.schema.LogicalType;
 import dev.dovetail.format.schema.Schema;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -16,7 +17,9 @@ import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.mapping.MappedField;
 import org.apache.iceberg.mapping.NameMapping;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the files that engines read differently, where a rewrite would settle it for good. */
 public final class ReaderDisputes {
@@ -49,16 +52,40 @@ public final class ReaderDisputes {
     return fieldsById(FieldIds.byNameInAnyCase(file, mapping)).entrySet().stream()
         .filter(field -> isWanted.test(field.getKey()) && !found.contains(field.getKey()))
         .findFirst()
-        .map(
-            field ->
-                REASON
-                    + "its column "
-                    + field.getValue().name()
-                    + " is in another letter case than in "
-                    + TableProperties.DEFAULT_NAME_MAPPING
-                    + "; add that spelling to the names of field "
-                    + field.getKey()
-                    + " there");
+        .map(field -> inOtherCase(field.getValue().name(), field.getKey()));
+  }
+
+  /** The same for an ORC or Avro file. */
+  static Optional<String> overLetterCase(
+      StoredNames file, NameMapping mapping, IntPredicate isWanted) {
+    Set<Integer> found = new HashSet<>(file.ids());
+    for (String path : file.pathsWithoutId()) {
+      idOf(mapping.find(path)).ifPresent(found::add);
+    }
+    Map<String, MappedField> inAnyCase = FieldIds.byPathInAnyCase(mapping);
+    return file.pathsWithoutId().stream()
+        .flatMap(
+            path ->
+                idOf(inAnyCase.get(path))
+                    .filter(id -> isWanted.test(id) && !found.contains(id))
+                    .map(id -> inOtherCase(path, id))
+                    .stream())
+        .findFirst();
+  }
+
+  private static Optional<Integer> idOf(@Nullable MappedField field) {
+    return Optional.ofNullable(field).map(MappedField::id);
+  }
+
+  private static String inOtherCase(String column, int fieldId) {
+    return REASON
+        + "its column "
+        + column
+        + " is in another letter case than in "
+        + TableProperties.DEFAULT_NAME_MAPPING
+        + "; add that spelling to the names of field "
+        + fieldId
+        + " there";
   }
 
   /** Java's readers take an unsigned integer's top bit for a sign, or fail. */
