@@ -29,6 +29,7 @@ final class RewriteCommit {
   private final Set<Integer> expiredFields;
   private final TrackedCommits commits;
   private final Conflicts conflicts;
+  private final HeldManifests manifests;
 
   RewriteCommit(
       FilePlan plan, RewriteOptions options, @Nullable FileEdit edit, TrackedCommits commits) {
@@ -38,6 +39,7 @@ final class RewriteCommit {
     this.useStartingSequenceNumber = options.useStartingSequenceNumber();
     this.commits = commits;
     this.conflicts = new Conflicts(plan, options, commits);
+    this.manifests = new HeldManifests(commits.table());
   }
 
   Conflicts conflicts() {
@@ -85,6 +87,11 @@ final class RewriteCommit {
     return groups.stream().mapToLong(group -> group.start().sequenceNumber()).min().orElseThrow();
   }
 
+  /** Fetches what {@link #apply} would otherwise ask the store for one by one. */
+  void readAhead(TableState checked) throws IOException {
+    manifests.readAhead(checked);
+  }
+
   /** Swaps the files of groups that have no conflict in the checked state. */
   CompactionResult apply(List<Replacement> groups, TableState checked)
       throws CommitRejectedException, CommitUnknownException {
@@ -99,12 +106,16 @@ final class RewriteCommit {
       group.outputs().forEach(output -> newFiles.add(output.location()));
       results.add(group.result().withRemovedDeleteFiles(group.deletionVectors().size()));
     }
-    return CompactionResult.sum(results).withSnapshotIds(commits.commit(update, newFiles));
+    try {
+      return CompactionResult.sum(results).withSnapshotIds(commits.commit(update, newFiles));
+    } finally {
+      manifests.clear();
+    }
   }
 
   private RewriteFiles replace(List<Replacement> groups, long checkedId) {
     RewriteFiles rewrite =
-        PromptCommits.of(commits.table()).newRewrite().validateFromSnapshot(checkedId);
+        PromptCommits.of(manifests.table()).newRewrite().validateFromSnapshot(checkedId);
     if (useStartingSequenceNumber) {
       rewrite.dataSequenceNumber(sequenceNumber(groups));
     }
@@ -119,7 +130,7 @@ final class RewriteCommit {
   /** Incremental readers pass over a replace, so one must not change any value. */
   private OverwriteFiles overwrite(List<Replacement> groups, long checkedId) {
     SequencedOverwrite overwrite =
-        PromptCommits.on(new SequencedOverwrite(commits.table(), checkedId));
+        PromptCommits.on(new SequencedOverwrite(manifests.table(), checkedId));
     if (useStartingSequenceNumber) {
       overwrite.dataSequenceNumber(sequenceNumber(groups));
     }
@@ -150,7 +161,6 @@ final class RewriteCommit {
 
   /** Iceberg looks at one snapshot for this, and commits only if the branch is still there. */
   CompactionResult removeDanglingDeletes() throws CommitRejectedException, CommitUnknownException {
-
     Table tracked =
         TableOverride.of(
             OwnScans.table(table),

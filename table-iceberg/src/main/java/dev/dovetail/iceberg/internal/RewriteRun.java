@@ -217,6 +217,7 @@ public final class RewriteRun {
   private boolean tryCommit(
       List<Replacement> groups, TableState checked, GroupWriter writer, boolean mayRetry)
       throws IOException {
+    commit.readAhead(checked);
     writer.keep(groups);
     try {
       account.add(commit.apply(groups, checked));
