@@ -3,24 +3,18 @@ package dev.dovetail.iceberg.cleanup;
 import dev.dovetail.engine.Ages;
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.iceberg.CommitUnknownException;
-import dev.dovetail.iceberg.internal.FileAddress;
 import dev.dovetail.iceberg.internal.StoredFiles;
 import dev.dovetail.iceberg.internal.WritableTables;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.iceberg.ExpireSnapshots;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
@@ -67,9 +61,7 @@ public final class SnapshotExpiry {
   private final StoredFiles store;
   private final Retention retention;
   private final Retention.Decision planned;
-  private final ReachableFiles kept;
-  private final ReachableFiles released;
-  private final List<String> warnings = new ArrayList<>();
+  private final ReleasedFiles released;
   private final Result preview;
 
   private SnapshotExpiry(Table table, TableMetadata base, Retention retention) throws IOException {
@@ -77,41 +69,13 @@ public final class SnapshotExpiry {
     this.retention = retention;
     store = new StoredFiles(table.io());
     planned = retention.decide(base);
-    kept = new ReachableFiles(table.io());
-    released = new ReachableFiles(table.io());
-    if (!planned.expired().isEmpty()) {
-      findFiles(base);
-    }
-    preview = result(planned);
+    released = new ReleasedFiles(table.io(), store, base, planned.expired());
+    preview = released.result(planned);
   }
 
   public static Builder builder(Table table) {
     WritableTables.operations(table);
     return new Builder(table);
-  }
-
-  private void findFiles(TableMetadata base) throws IOException {
-    Set<Long> going =
-        planned.expired().stream().map(Snapshot::snapshotId).collect(Collectors.toSet());
-    kept.add(
-        base,
-        base.snapshots().stream().filter(each -> !going.contains(each.snapshotId())).toList(),
-        manifest -> false);
-    kept.addStatistics(base, id -> !going.contains(id));
-    released.addStatistics(base, going::contains);
-    try {
-      released.add(base, planned.expired(), kept::contains);
-    } catch (InterruptedIOException e) {
-      throw e;
-    } catch (IOException e) {
-      // Damage to a snapshot that is going must not keep it for ever.
-      warnings.add(e.getMessage() + "; some files will be left as orphans");
-    }
-    for (FlinkJob job : FlinkJob.of(base)) {
-      if (going.contains(job.lastCommit().snapshotId())) {
-        warnings.add("if the Flink job " + job.id() + " resumes, it will not find its last commit");
-      }
-    }
   }
 
   /** What {@link #execute} would do. */
@@ -132,14 +96,15 @@ public final class SnapshotExpiry {
     Result due;
     try {
       // Commits since the plan may have put some of its files to use again.
-      kept.addAll(Ownership.require(table));
-      due = result(done);
+      released.keepAllOf(Ownership.require(table));
+      due = released.result(done);
     } catch (IOException | RuntimeException e) {
       List<CompactionResult.Skipped> left =
           preview.files.stream()
               .map(file -> new CompactionResult.Skipped(file.location(), e.toString()))
               .toList();
-      return new Result(done.expired(), done.removedRefs(), done.held(), List.of(), left, warnings);
+      return new Result(
+          done.expired(), done.removedRefs(), done.held(), List.of(), left, released.warnings());
     }
     List<CompactionResult.Skipped> failed =
         store.delete(due.files.stream().map(TableFile::location).toList());
@@ -164,42 +129,6 @@ public final class SnapshotExpiry {
           List.of(),
           e);
     }
-  }
-
-  private Result result(Retention.Decision decision) throws IOException {
-    Aliases aliases = new Aliases(kept, store, UnaryOperator.identity());
-    List<TableFile> files = new ArrayList<>();
-    List<String> notes = new ArrayList<>(warnings);
-    for (TableFile file : released.all()) {
-      Aliases.Verdict verdict = aliases.of(file.location(), file.bytes());
-      if (verdict instanceof Aliases.Unrelated) {
-        files.add(file);
-      } else if (!(verdict instanceof Aliases.Live)) {
-        notes.add(file.location() + " stays, since it may be a live file under another name");
-      }
-    }
-    foreignFiles(decision.base(), files).ifPresent(notes::add);
-    files.sort(Comparator.comparing(TableFile::kind).thenComparing(TableFile::location));
-    return new Result(
-        decision.expired(), decision.removedRefs(), decision.held(), files, List.of(), notes);
-  }
-
-  /** A table owns the files that were added to it, which whoever added them may not expect. */
-  private static Optional<String> foreignFiles(TableMetadata table, List<TableFile> files) {
-    List<FileAddress> folders =
-        Stream.of(
-                table.location(),
-                table.property(TableProperties.WRITE_DATA_LOCATION, table.location()))
-            .map(FileAddress::of)
-            .toList();
-    return files.stream()
-        .filter(file -> file.kind() == TableFile.Kind.DATA)
-        .map(TableFile::location)
-        .filter(
-            file ->
-                folders.stream().allMatch(folder -> FileAddress.of(file).below(folder).isEmpty()))
-        .findAny()
-        .map(file -> "this includes data files outside the table's location, such as " + file);
   }
 
   /** Collects the options. Without any, the table's {@code history.expire.*} properties decide. */
