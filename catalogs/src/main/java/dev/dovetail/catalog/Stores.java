@@ -2,7 +2,7 @@ package dev.dovetail.catalog;
 
 import dev.dovetail.iceberg.HadoopSettings;
 import dev.dovetail.iceberg.RemoteFolders;
-import dev.dovetail.iceberg.internal.Requests;
+import dev.dovetail.iceberg.internal.store.Requests;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

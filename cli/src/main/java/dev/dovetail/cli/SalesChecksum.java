@@ -1,6 +1,6 @@
 package dev.dovetail.cli;
 
-import dev.dovetail.iceberg.internal.OwnScans;
+import dev.dovetail.iceberg.internal.table.OwnScans;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HexFormat;

@@ -1,6 +1,6 @@
 package dev.dovetail.iceberg;
 
-import dev.dovetail.iceberg.internal.DurableLocalFileSystem;
+import dev.dovetail.iceberg.internal.store.DurableLocalFileSystem;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;

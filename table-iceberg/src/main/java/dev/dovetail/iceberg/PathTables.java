@@ -1,6 +1,6 @@
 package dev.dovetail.iceberg;
 
-import dev.dovetail.iceberg.internal.MetadataFolder;
+import dev.dovetail.iceberg.internal.table.MetadataFolder;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Set;

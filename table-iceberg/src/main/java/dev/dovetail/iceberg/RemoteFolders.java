@@ -1,8 +1,8 @@
 package dev.dovetail.iceberg;
 
 import dev.dovetail.format.io.Location;
-import dev.dovetail.iceberg.internal.HdfsStore;
-import dev.dovetail.iceberg.internal.ObjectStore;
+import dev.dovetail.iceberg.internal.store.HdfsStore;
+import dev.dovetail.iceberg.internal.store.ObjectStore;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;

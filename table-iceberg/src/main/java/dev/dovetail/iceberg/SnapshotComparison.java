@@ -2,8 +2,8 @@ package dev.dovetail.iceberg;
 
 import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.engine.ProgressListener;
-import dev.dovetail.iceberg.internal.OwnScans;
-import dev.dovetail.iceberg.internal.ReadBack;
+import dev.dovetail.iceberg.internal.table.OwnScans;
+import dev.dovetail.iceberg.internal.verify.ReadBack;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;

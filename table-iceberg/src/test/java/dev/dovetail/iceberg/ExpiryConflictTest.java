@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.iceberg.cleanup.OrphanRemoval;
 import dev.dovetail.iceberg.cleanup.SnapshotExpiry;
-import dev.dovetail.iceberg.internal.RunMarker;
+import dev.dovetail.iceberg.internal.table.RunMarker;
 import dev.dovetail.iceberg.lifecycle.ColumnExpiry;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.dovetail.engine.filter.Condition;
-import dev.dovetail.iceberg.internal.Filters;
+import dev.dovetail.iceberg.internal.filter.Filters;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DriverManager;

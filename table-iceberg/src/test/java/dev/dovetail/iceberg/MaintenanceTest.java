@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.dovetail.format.meta.Compression;
-import dev.dovetail.iceberg.internal.RunMarker;
+import dev.dovetail.iceberg.internal.table.RunMarker;
 import dev.dovetail.iceberg.lifecycle.ColdRecompression;
 import dev.dovetail.iceberg.lifecycle.ColumnExpiry;
 import dev.dovetail.iceberg.maintenance.Maintenance;

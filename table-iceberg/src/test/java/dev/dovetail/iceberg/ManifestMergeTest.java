@@ -3,7 +3,7 @@ package dev.dovetail.iceberg;
 import static dev.dovetail.iceberg.Fixtures.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dovetail.iceberg.internal.TableOverride;
+import dev.dovetail.iceberg.internal.table.TableOverride;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

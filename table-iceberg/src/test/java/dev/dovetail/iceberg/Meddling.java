@@ -2,9 +2,9 @@ package dev.dovetail.iceberg;
 
 import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.engine.ProgressListener;
-import dev.dovetail.iceberg.internal.GroupOutcome;
-import dev.dovetail.iceberg.internal.GroupRewriter;
-import dev.dovetail.iceberg.internal.GroupRunner;
+import dev.dovetail.iceberg.internal.rewrite.GroupOutcome;
+import dev.dovetail.iceberg.internal.rewrite.GroupRewriter;
+import dev.dovetail.iceberg.internal.rewrite.GroupRunner;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package dev.dovetail.iceberg.cleanup;
 
 import dev.dovetail.engine.folder.internal.TableLogs;
-import dev.dovetail.iceberg.internal.FileAddress;
-import dev.dovetail.iceberg.internal.Requests;
-import dev.dovetail.iceberg.internal.StoredFiles;
+import dev.dovetail.iceberg.internal.store.FileAddress;
+import dev.dovetail.iceberg.internal.store.Requests;
+import dev.dovetail.iceberg.internal.store.StoredFiles;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -2,10 +2,10 @@ package dev.dovetail.iceberg.cleanup;
 
 import dev.dovetail.engine.Ages;
 import dev.dovetail.engine.CompactionResult;
-import dev.dovetail.iceberg.internal.FileAddress;
-import dev.dovetail.iceberg.internal.RunMarker;
-import dev.dovetail.iceberg.internal.StoredFiles;
-import dev.dovetail.iceberg.internal.WritableTables;
+import dev.dovetail.iceberg.internal.store.FileAddress;
+import dev.dovetail.iceberg.internal.store.StoredFiles;
+import dev.dovetail.iceberg.internal.table.RunMarker;
+import dev.dovetail.iceberg.internal.table.WritableTables;
 import dev.dovetail.scans.ScanLog;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,9 +1,9 @@
 package dev.dovetail.iceberg.cleanup;
 
 import dev.dovetail.iceberg.PathTables;
-import dev.dovetail.iceberg.internal.FileAddress;
-import dev.dovetail.iceberg.internal.StoredFiles;
-import dev.dovetail.iceberg.internal.WritableTables;
+import dev.dovetail.iceberg.internal.store.FileAddress;
+import dev.dovetail.iceberg.internal.store.StoredFiles;
+import dev.dovetail.iceberg.internal.table.WritableTables;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;

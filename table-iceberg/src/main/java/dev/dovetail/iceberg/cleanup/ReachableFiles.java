@@ -1,7 +1,7 @@
 package dev.dovetail.iceberg.cleanup;
 
-import dev.dovetail.iceberg.internal.Manifests;
-import dev.dovetail.iceberg.internal.Requests;
+import dev.dovetail.iceberg.internal.store.Requests;
+import dev.dovetail.iceberg.internal.table.Manifests;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

@@ -1,7 +1,7 @@
 package dev.dovetail.iceberg.cleanup;
 
-import dev.dovetail.iceberg.internal.FileAddress;
-import dev.dovetail.iceberg.internal.StoredFiles;
+import dev.dovetail.iceberg.internal.store.FileAddress;
+import dev.dovetail.iceberg.internal.store.StoredFiles;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;

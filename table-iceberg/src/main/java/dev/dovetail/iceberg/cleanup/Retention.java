@@ -1,8 +1,8 @@
 package dev.dovetail.iceberg.cleanup;
 
 import dev.dovetail.engine.Ages;
-import dev.dovetail.iceberg.internal.RunMarker;
-import dev.dovetail.iceberg.internal.WritableTables;
+import dev.dovetail.iceberg.internal.table.RunMarker;
+import dev.dovetail.iceberg.internal.table.WritableTables;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

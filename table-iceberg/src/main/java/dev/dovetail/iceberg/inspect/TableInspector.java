@@ -1,9 +1,9 @@
 package dev.dovetail.iceberg.inspect;
 
 import dev.dovetail.engine.WriteOptions;
-import dev.dovetail.iceberg.internal.OwnScans;
-import dev.dovetail.iceberg.internal.Requests;
-import dev.dovetail.iceberg.internal.WriteProperties;
+import dev.dovetail.iceberg.internal.store.Requests;
+import dev.dovetail.iceberg.internal.table.OwnScans;
+import dev.dovetail.iceberg.internal.table.WriteProperties;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;

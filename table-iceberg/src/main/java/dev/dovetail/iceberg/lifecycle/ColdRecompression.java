@@ -2,10 +2,10 @@ package dev.dovetail.iceberg.lifecycle;
 
 import dev.dovetail.format.meta.Compression;
 import dev.dovetail.iceberg.TableRewrite;
-import dev.dovetail.iceberg.internal.ColdMark;
-import dev.dovetail.iceberg.internal.EditRun;
-import dev.dovetail.iceberg.internal.FileEdit;
-import dev.dovetail.iceberg.internal.TableState;
+import dev.dovetail.iceberg.internal.plan.ColdMark;
+import dev.dovetail.iceberg.internal.plan.FileEdit;
+import dev.dovetail.iceberg.internal.run.EditRun;
+import dev.dovetail.iceberg.internal.table.TableState;
 import dev.dovetail.iceberg.policy.AgeColumn;
 import dev.dovetail.iceberg.policy.Policies;
 import java.io.IOException;

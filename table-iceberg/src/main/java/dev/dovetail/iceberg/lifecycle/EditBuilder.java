@@ -2,11 +2,11 @@ package dev.dovetail.iceberg.lifecycle;
 
 import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.engine.filter.Condition;
-import dev.dovetail.iceberg.internal.Budget;
-import dev.dovetail.iceberg.internal.EditRun;
-import dev.dovetail.iceberg.internal.Filters;
-import dev.dovetail.iceberg.internal.TableState;
-import dev.dovetail.iceberg.internal.WritableTables;
+import dev.dovetail.iceberg.internal.filter.Filters;
+import dev.dovetail.iceberg.internal.run.Budget;
+import dev.dovetail.iceberg.internal.run.EditRun;
+import dev.dovetail.iceberg.internal.table.TableState;
+import dev.dovetail.iceberg.internal.table.WritableTables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

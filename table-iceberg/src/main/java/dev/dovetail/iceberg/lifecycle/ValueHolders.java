@@ -1,10 +1,10 @@
 package dev.dovetail.iceberg.lifecycle;
 
-import dev.dovetail.iceberg.internal.ExpirySurvey;
-import dev.dovetail.iceberg.internal.FileEdit;
-import dev.dovetail.iceberg.internal.Manifests;
-import dev.dovetail.iceberg.internal.Requests;
-import dev.dovetail.iceberg.internal.TableState;
+import dev.dovetail.iceberg.internal.plan.FileEdit;
+import dev.dovetail.iceberg.internal.run.ExpirySurvey;
+import dev.dovetail.iceberg.internal.store.Requests;
+import dev.dovetail.iceberg.internal.table.Manifests;
+import dev.dovetail.iceberg.internal.table.TableState;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;

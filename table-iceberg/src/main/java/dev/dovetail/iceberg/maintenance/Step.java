@@ -3,7 +3,7 @@ package dev.dovetail.iceberg.maintenance;
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.iceberg.CommitUnknownException;
 import dev.dovetail.iceberg.PartialCommitException;
-import dev.dovetail.iceberg.internal.Budget;
+import dev.dovetail.iceberg.internal.run.Budget;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.dovetail.iceberg.policy;
 
 import dev.dovetail.iceberg.SortPolicy;
-import dev.dovetail.iceberg.internal.ColumnNames;
-import dev.dovetail.iceberg.internal.PropertyCommit;
-import dev.dovetail.iceberg.internal.ProtectedColumns;
-import dev.dovetail.iceberg.internal.TableState;
-import dev.dovetail.iceberg.internal.WritableTables;
+import dev.dovetail.iceberg.internal.commit.PropertyCommit;
+import dev.dovetail.iceberg.internal.schema.ColumnNames;
+import dev.dovetail.iceberg.internal.table.ProtectedColumns;
+import dev.dovetail.iceberg.internal.table.TableState;
+import dev.dovetail.iceberg.internal.table.WritableTables;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.dovetail.iceberg.usage;
 
-import dev.dovetail.iceberg.internal.Requests;
-import dev.dovetail.iceberg.internal.StoredFiles;
+import dev.dovetail.iceberg.internal.store.Requests;
+import dev.dovetail.iceberg.internal.store.StoredFiles;
 import dev.dovetail.scans.LoggedScan;
 import dev.dovetail.scans.ScanLog;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package dev.dovetail.spark.internal;
 
 import dev.dovetail.format.order.KeySample;
-import dev.dovetail.iceberg.internal.FileStyle;
-import dev.dovetail.iceberg.internal.GroupOutcome;
-import dev.dovetail.iceberg.internal.GroupShuffle;
+import dev.dovetail.iceberg.internal.rewrite.FileStyle;
+import dev.dovetail.iceberg.internal.rewrite.GroupOutcome;
+import dev.dovetail.iceberg.internal.rewrite.GroupShuffle;
 import java.io.IOException;
 import java.util.List;
 import org.apache.spark.HashPartitioner;

@@ -1,6 +1,6 @@
 package dev.dovetail.spark.internal;
 
-import dev.dovetail.iceberg.internal.ImpliedPartitions;
+import dev.dovetail.iceberg.internal.rewrite.ImpliedPartitions;
 import java.util.List;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionSpec;

@@ -1,7 +1,7 @@
 package dev.dovetail.spark.internal;
 
 import dev.dovetail.engine.SpillFolder;
-import dev.dovetail.iceberg.internal.GroupShuffle;
+import dev.dovetail.iceberg.internal.rewrite.GroupShuffle;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.Serializable;

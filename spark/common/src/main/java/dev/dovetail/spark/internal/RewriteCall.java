@@ -2,8 +2,8 @@ package dev.dovetail.spark.internal;
 
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.iceberg.TableCompaction;
-import dev.dovetail.iceberg.internal.RewriteOptions;
-import dev.dovetail.iceberg.internal.SortSelection;
+import dev.dovetail.iceberg.internal.plan.RewriteOptions;
+import dev.dovetail.iceberg.internal.plan.SortSelection;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collection;

@@ -1,6 +1,6 @@
 package dev.dovetail.spark.internal;
 
-import dev.dovetail.iceberg.internal.OwnScans;
+import dev.dovetail.iceberg.internal.table.OwnScans;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.Objects;

@@ -4,7 +4,7 @@ import dev.dovetail.engine.filter.FieldName;
 import dev.dovetail.format.order.KeyName;
 import dev.dovetail.format.order.RowOrder;
 import dev.dovetail.format.order.SortKey;
-import dev.dovetail.iceberg.internal.Filters;
+import dev.dovetail.iceberg.internal.filter.Filters;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
