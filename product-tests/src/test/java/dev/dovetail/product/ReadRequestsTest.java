@@ -16,7 +16,6 @@ import dev.dovetail.engine.InputPolicy;
 import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.engine.RewriteEngine;
 import dev.dovetail.format.io.ByteRange;
-import dev.dovetail.format.io.ByteSource;
 import dev.dovetail.format.io.LocalSourceFile;
 import dev.dovetail.format.io.SourceFile;
 import dev.dovetail.format.read.ParquetFile;
@@ -28,10 +27,8 @@ import dev.dovetail.product.support.OnEveryRoute;
 import dev.dovetail.product.support.Route;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,46 +38,6 @@ import org.junit.jupiter.api.Test;
 /** What the engine asks of a store on which each request costs. */
 class ReadRequestsTest extends CompactionTest {
   private static final int COLUMNS = 40;
-
-  /** A remote file that notes every read. */
-  private record Watched(SourceFile file, Collection<ByteRange> reads) implements SourceFile {
-    @Override
-    public String name() {
-      return file.name();
-    }
-
-    @Override
-    public long length() {
-      return file.length();
-    }
-
-    @Override
-    public ByteSource open() throws IOException {
-      ByteSource source = file.open();
-      return new ByteSource() {
-        @Override
-        public void read(long position, byte[] into, int offset, int length) throws IOException {
-          reads.add(new ByteRange(position, length));
-          source.read(position, into, offset, length);
-        }
-
-        @Override
-        public void close() throws IOException {
-          source.close();
-        }
-      };
-    }
-
-    long readsTouching(List<ByteRange> ranges) {
-      return reads.stream()
-          .filter(
-              read ->
-                  ranges.stream()
-                      .anyMatch(
-                          range -> read.offset() < range.end() && range.offset() < read.end()))
-          .count();
-    }
-  }
 
   /** Keeps the first and last of three columns. */
   private static final class DropsMiddleColumn implements InputPolicy {
@@ -158,7 +115,7 @@ class ReadRequestsTest extends CompactionTest {
                 InputFormat.USUAL.withRows(500, 5000)));
     // With no codec named, a sample of the footers would be read first, to find the main one.
     rewrite(Route.MERGE.engine(), group(file, Route.MERGE_AND_RECOMPRESS, "out"));
-    assertThat(file.reads).hasSize(1);
+    assertThat(file.reads()).hasSize(1);
   }
 
   @OnEveryRoute
@@ -192,7 +149,7 @@ class ReadRequestsTest extends CompactionTest {
   }
 
   private static Watched watch(Path file) throws IOException {
-    return new Watched(LocalSourceFile.of(file), new ConcurrentLinkedQueue<>());
+    return Watched.of(LocalSourceFile.of(file));
   }
 
   private FileGroup group(SourceFile file, Route route, String output) {

@@ -14,7 +14,6 @@ import dev.dovetail.engine.RewriteEngine;
 import dev.dovetail.engine.WriteOptions;
 import dev.dovetail.engine.WrittenFile;
 import dev.dovetail.format.decode.HeldColumn;
-import dev.dovetail.format.io.ByteSource;
 import dev.dovetail.format.io.LittleEndian;
 import dev.dovetail.format.io.LocalTargetFile;
 import dev.dovetail.format.io.SourceFile;
@@ -186,31 +185,13 @@ class SplitTest extends CompactionTest {
     assertThat(keys.size()).isBetween(25_000, 35_000);
   }
 
-  /** A file on a store where each read is a request. */
-  private record Remote(SourceFile file) implements SourceFile {
-    @Override
-    public String name() {
-      return file.name();
-    }
-
-    @Override
-    public long length() {
-      return file.length();
-    }
-
-    @Override
-    public ByteSource open() throws IOException {
-      return file.open();
-    }
-  }
-
   @Test
   void sortsRemoteRowGroupsThatExceedMemory() throws IOException {
     addRandomRows(45_000);
     add(Table.flat("required int32 a; required int32 b;", 20_000, (row, column) -> row / 4));
     RowOrder order = RowOrder.parse("a");
     List<SourceFile> remote =
-        SameSchema.sources(inputs).stream().<SourceFile>map(Remote::new).toList();
+        SameSchema.sources(inputs).stream().<SourceFile>map(Watched::of).toList();
     FileGroup group =
         SameSchema.group(remote, WriteOptions.defaults(), ColumnOptions.DEFAULT, outputFolder());
 

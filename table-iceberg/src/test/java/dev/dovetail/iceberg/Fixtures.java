@@ -203,6 +203,15 @@ final class Fixtures {
     return TableCompaction.builder(table).verify(true).build().plan().execute();
   }
 
+  static CompactionResult rewriteAll(Table table) throws IOException {
+    return TableCompaction.builder(table)
+        .option("rewrite-all", "true")
+        .verify(true)
+        .build()
+        .plan()
+        .execute();
+  }
+
   /** Runs DuckDB on one file, and returns the first column. */
   static List<String> duckDb(String sql, String file) throws SQLException {
     try (Connection db = DriverManager.getConnection("jdbc:duckdb:");

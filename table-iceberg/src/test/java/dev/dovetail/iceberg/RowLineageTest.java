@@ -155,13 +155,7 @@ class RowLineageTest {
   private static CompactionResult assertKeepsLineage(Table table) throws IOException {
     List<String> before = lineage(table);
 
-    CompactionResult result =
-        TableCompaction.builder(table)
-            .option("rewrite-all", "true")
-            .verify(true)
-            .build()
-            .plan()
-            .execute();
+    CompactionResult result = rewriteAll(table);
 
     assertThat(files(table)).hasSize(1);
     assertThat(lineage(table)).isEqualTo(before).noneMatch(row -> row.contains("null"));

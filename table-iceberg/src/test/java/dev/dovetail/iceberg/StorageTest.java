@@ -40,16 +40,7 @@ class StorageTest {
 
   @Test
   void aTableOfTheSqliteCatalogIsCompacted() throws IOException {
-    try (JdbcCatalog catalog = new JdbcCatalog()) {
-      catalog.setConf(HadoopSettings.configuration());
-      catalog.initialize(
-          "default",
-          Map.of(
-              "uri",
-              "jdbc:sqlite:" + folder.resolve("catalog.db"),
-              "warehouse",
-              "file://" + folder));
-
+    try (JdbcCatalog catalog = sqlite("file://" + folder)) {
       assertCompacts(smallFiles(catalog.buildTable(NAME, SIMPLE)));
       assertThat(files(catalog.loadTable(NAME))).hasSize(1);
     }
@@ -159,15 +150,7 @@ class StorageTest {
   @Test
   void aPathTableThatACatalogTookOverTakesNoCommitByPath() throws IOException {
     Table byPath = smallFiles(table(folder.resolve("t"), SIMPLE));
-    try (JdbcCatalog catalog = new JdbcCatalog()) {
-      catalog.setConf(HadoopSettings.configuration());
-      catalog.initialize(
-          "default",
-          Map.of(
-              "uri",
-              "jdbc:sqlite:" + folder.resolve("catalog.db"),
-              "warehouse",
-              folder.toString()));
+    try (JdbcCatalog catalog = sqlite(folder.toString())) {
       catalog
           .registerTable(NAME, folder + "/t/metadata/v2.metadata.json")
           .updateProperties()
@@ -183,6 +166,15 @@ class StorageTest {
       assertThat(parquetOnDisk(folder)).hasSize(5);
       assertCompacts(catalog.loadTable(NAME));
     }
+  }
+
+  private JdbcCatalog sqlite(String warehouse) {
+    JdbcCatalog catalog = new JdbcCatalog();
+    catalog.setConf(HadoopSettings.configuration());
+    catalog.initialize(
+        "default",
+        Map.of("uri", "jdbc:sqlite:" + folder.resolve("catalog.db"), "warehouse", warehouse));
+    return catalog;
   }
 
   private static void assertCompacts(Table table) throws IOException {

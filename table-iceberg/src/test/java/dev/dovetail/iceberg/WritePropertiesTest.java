@@ -124,12 +124,7 @@ class WritePropertiesTest {
     UpdateProperties update = table.updateProperties();
     properties.forEach(update::set);
     update.commit();
-    TableCompaction.builder(table)
-        .option("rewrite-all", "true")
-        .verify(true)
-        .build()
-        .plan()
-        .execute();
+    rewriteAll(table);
     assertThat(files(table)).hasSize(1);
   }
 

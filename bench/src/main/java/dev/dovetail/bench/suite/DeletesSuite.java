@@ -4,11 +4,9 @@ import dev.dovetail.bench.data.Dataset;
 import dev.dovetail.bench.data.Deletes;
 import dev.dovetail.bench.peer.SparkPeer;
 import dev.dovetail.bench.report.BarChart;
-import dev.dovetail.bench.report.Figures;
 import dev.dovetail.bench.report.MarkdownTable;
 import dev.dovetail.bench.report.Section;
 import dev.dovetail.bench.result.Results;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Merge-on-read tables, whose deletes the rewrite has to apply. */
@@ -48,14 +46,7 @@ record DeletesSuite(Preset preset) implements Suite {
 
   @Override
   public Section summarize(Results results) {
-    MarkdownTable table = new MarkdownTable(List.of("Deletes", "Rows", "Files", "spark", "auto"));
-    for (Workload work : workloads()) {
-      List<String> row =
-          new ArrayList<>(
-              List.of(work.name(), "" + work.input().rows(), "" + work.input().files()));
-      cells(work).forEach(cell -> row.add(results.show(cell.id(), Figures::timeAndSpeedUp)));
-      table.add(row);
-    }
+    MarkdownTable table = WorkloadTable.of("Deletes", workloads(), DeletesSuite::cells, results);
     return new Section(
         "Deletes",
         "Small Snappy V1 files of store_sales. Position deletes take 1% of the rows of every tenth"

@@ -4,7 +4,6 @@ import dev.dovetail.bench.data.Dataset;
 import dev.dovetail.bench.peer.DuckDbPeer;
 import dev.dovetail.bench.peer.SparkPeer;
 import dev.dovetail.bench.report.BarChart;
-import dev.dovetail.bench.report.Figures;
 import dev.dovetail.bench.report.MarkdownTable;
 import dev.dovetail.bench.report.Section;
 import dev.dovetail.bench.result.Results;
@@ -50,16 +49,7 @@ record ShapesSuite(Preset preset, Guests guests) implements Suite {
 
   @Override
   public Section summarize(Results results) {
-    List<String> header = new ArrayList<>(List.of("Data", "Rows", "Files"));
-    cells(workloads().get(0)).forEach(cell -> header.add(cell.contender()));
-    MarkdownTable table = new MarkdownTable(header);
-    for (Workload work : workloads()) {
-      List<String> row =
-          new ArrayList<>(
-              List.of(work.name(), "" + work.input().rows(), "" + work.input().files()));
-      cells(work).forEach(cell -> row.add(results.show(cell.id(), Figures::timeAndSpeedUp)));
-      table.add(row);
-    }
+    MarkdownTable table = WorkloadTable.of("Data", workloads(), this::cells, results);
     return new Section(
         "Text, nested and wide data",
         "Merging small Snappy V1 files of posts (six string columns), of orders (a struct, a map and"

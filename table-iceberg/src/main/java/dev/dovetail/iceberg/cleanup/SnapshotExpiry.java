@@ -3,6 +3,7 @@ package dev.dovetail.iceberg.cleanup;
 import dev.dovetail.engine.Ages;
 import dev.dovetail.engine.CompactionResult;
 import dev.dovetail.iceberg.CommitUnknownException;
+import dev.dovetail.iceberg.internal.commit.TrackedCommits;
 import dev.dovetail.iceberg.internal.store.StoredFiles;
 import dev.dovetail.iceberg.internal.table.WritableTables;
 import java.io.IOException;
@@ -125,7 +126,7 @@ public final class SnapshotExpiry {
       throw new CommitUnknownException(
           table.name()
               + ": the snapshots may or may not have expired, so no file was deleted: "
-              + String.valueOf(e.getMessage()).lines().findFirst().orElse(""),
+              + TrackedCommits.firstLine(e),
           List.of(),
           e);
     }
