@@ -25,7 +25,7 @@ public final class CommitMarkers {
   private static final Pattern JOB_IN_NAME = Pattern.compile(".*" + JOB_TAG + "(\\d+)-.*");
 
   /** Databricks takes a job for failed, and deletes its files, when it has not ended by then. */
-  private static final Duration LONGEST_JOB = Duration.ofHours(48);
+  private static final Duration LONGEST_JOB = Duration.ofDays(2);
 
   /** The markers that no commit has settled, by job. */
   private final Map<String, StoreEntry> unfinished = new HashMap<>();
