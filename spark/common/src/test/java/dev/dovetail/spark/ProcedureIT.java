@@ -163,6 +163,20 @@ class ProcedureIT {
     assertThat(spark.files(table, "main")).map(DataFile::format).containsExactly(FileFormat.ORC);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"orc", "avro"})
+  void otherFormatsAreConvertedThoughTheirLibrariesAreRelocated(String format) throws IOException {
+    spark.sql(
+        "CREATE TABLE stock.db.%s USING iceberg TBLPROPERTIES ('write.format.default' = '%s') AS SELECT id FROM range(0, 100, 1, 5)"
+            .formatted(format, format));
+    spark.table(format).updateProperties().remove("write.format.default").commit();
+
+    assertThat(spark.rewrite("ours", format, "").getInt(0)).isEqualTo(5);
+    assertThat(spark.files(format, "main"))
+        .map(file -> Spark.isWrittenByDovetail(file.location()) + " " + file.recordCount())
+        .containsExactly("true 100");
+  }
+
   @Test
   void aTableWithoutSnapshotsGivesZeros() {
     spark.sql("CREATE TABLE stock.db.empty (id int) USING iceberg");
