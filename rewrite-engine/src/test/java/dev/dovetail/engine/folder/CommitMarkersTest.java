@@ -20,6 +20,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Folders as Databricks' commit protocol leaves them. */
@@ -80,6 +81,24 @@ class CommitMarkersTest extends InPlaceFixture {
   }
 
   @Test
+  void aJobThatCommitsDuringTheListingIsSeenWhole() throws IOException {
+    String old = part(11, 1);
+    AtomicBoolean written = new AtomicBoolean();
+    FaultyStore store =
+        new FaultyStore(
+            (call, real) -> {
+              real.run();
+              if (call.equals("list") && !written.getAndSet(true)) {
+                commit(12, List.of(part(12, 2)), List.of(old));
+              }
+            });
+
+    assertThat(FolderListing.ofAnyFolder(List.of(store.at(in))).files())
+        .map(file -> file.fileName())
+        .containsExactly(name(12, 2));
+  }
+
+  @Test
   void anEmptyCommitMarkerCommitsNothing() throws IOException {
     part(11, 1);
     part(12, 2);
@@ -136,8 +155,8 @@ class CommitMarkersTest extends InPlaceFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void anOverwriteDuringTheRunFailsIt(boolean commits) throws IOException {
+  @CsvSource({"_started_12, true", "_started_12, false", "day=2/_started_12, false"})
+  void anOverwriteDuringTheRunFailsIt(String marker, boolean commits) throws IOException {
     List<String> old = List.of(part(11, 1), part(11, 2));
     AtomicBoolean written = new AtomicBoolean();
     FaultyStore store =
@@ -145,7 +164,7 @@ class CommitMarkersTest extends InPlaceFixture {
             (call, real) -> {
               real.run();
               if (call.equals("finish") && !written.getAndSet(true)) {
-                text("_started_12", "");
+                text(marker, "");
                 if (commits) {
                   commit(12, List.of(part(12, 3)), old);
                 }

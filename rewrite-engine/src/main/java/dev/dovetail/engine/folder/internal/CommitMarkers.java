@@ -70,7 +70,7 @@ public final class CommitMarkers {
     return name.startsWith("_") && MARKER.matcher(name).matches();
   }
 
-  static boolean namesJob(String name) {
+  public static boolean namesJob(String name) {
     return name.contains(JOB_TAG);
   }
 

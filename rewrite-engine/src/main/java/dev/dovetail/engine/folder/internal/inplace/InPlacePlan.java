@@ -80,6 +80,7 @@ public record InPlacePlan(Tree tree, FolderListing planned, FolderJob job, InPla
     CompactionResult result;
     try {
       result = write(listing, selection, mark, progress);
+      tree.refuseJobsSince(listing);
       for (FolderReplacement replacement : selection.replacements()) {
         Interrupts.check();
         lock.requireHeld();

@@ -44,6 +44,13 @@ public record Tree(Location root) {
     }
   }
 
+  /** Looks again, if Databricks writes here. Other trees are spared the second listing. */
+  void refuseJobsSince(FolderListing earlier) throws IOException {
+    if (earlier.files().stream().anyMatch(file -> CommitMarkers.namesJob(file.fileName()))) {
+      refuseRunningJobs(list());
+    }
+  }
+
   /** A summary would go on naming the files that were replaced. */
   void refuseSummaries(FolderListing listing) throws IOException {
     List<Location> candidates = new ArrayList<>();
