@@ -1,7 +1,7 @@
 package dev.dovetail.format.io;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -148,8 +148,8 @@ public final class CachedSource implements ByteSource {
   }
 
   @Override
-  public void read(long position, ByteBuffer into) throws IOException {
-    handle().read(position, into);
+  public long transfer(ByteRange range, FileChannel target, long targetSize) throws IOException {
+    return handle().transfer(range, target, targetSize);
   }
 
   private synchronized ByteSource handle() throws IOException {

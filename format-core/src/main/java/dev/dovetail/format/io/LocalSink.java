@@ -5,35 +5,26 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a local file, and has the disk catch up in the background so that little is left to sync.
  */
 final class LocalSink implements ByteSink {
-  /** Small enough for the bytes to stay in the processor's cache between a read and a write. */
+  /** Small enough for the bytes to stay in the processor's cache until they are written. */
   private static final int STEP = 256 << 10;
 
-  private static final long SHARED_COPY = 4 << 20;
   private static final long BYTES_BETWEEN_SYNCS = 32 << 20;
 
   /** Only a collection frees a native buffer, so thousands of outputs share a few. */
   private static final Queue<ByteBuffer> SPARE_BUFFERS = new ArrayBlockingQueue<>(16);
 
-  private interface Action {
-    void run() throws IOException;
-  }
-
   private final FileChannel channel;
   private final Path folder;
   private final ByteBuffer buffer = takeBuffer();
-  private @Nullable ByteBuffer secondBuffer;
   private boolean closed;
   private CompletableFuture<@Nullable IOException> sync = CompletableFuture.completedFuture(null);
 
@@ -72,85 +63,56 @@ final class LocalSink implements ByteSink {
     }
   }
 
-  /**
-   * Writes to one file take turns in the kernel, but a read can run beside them. Two threads that
-   * each read and then write were measured to take 0.7 of the time of {@code transferTo}.
-   */
   @Override
   public void copy(ByteSource source, ByteRange range) throws IOException {
     requireOpen();
-    flush();
-    for (long at = range.offset(); at < range.end(); at += BYTES_BETWEEN_SYNCS) {
+    long at = range.offset();
+    for (long moved = 1; moved > 0 && range.end() - at >= STEP; at += moved) {
+      flush();
       ByteRange part = new ByteRange(at, Math.min(BYTES_BETWEEN_SYNCS, range.end() - at));
-      // Steps end on multiples of their size, since the kernel pays extra for a partial page.
-      AtomicLong next = new AtomicLong(-(position % STEP));
-      if (part.length() < SHARED_COPY) {
-        copySteps(source, part, next, buffer);
-      } else {
-        ByteBuffer second = secondBuffer == null ? takeBuffer() : secondBuffer;
-        secondBuffer = second;
-        CompletableFuture<@Nullable IOException> helper =
-            inBackground(() -> copySteps(source, part, next, second));
-        try {
-          copySteps(source, part, next, buffer);
-        } finally {
-          await(helper);
-        }
-      }
-      advance(part.length());
+      moved = source.transfer(part, channel, position);
+      advance(moved);
     }
-  }
-
-  private void copySteps(ByteSource source, ByteRange range, AtomicLong next, ByteBuffer through)
-      throws IOException {
-    for (long step; (step = next.getAndAdd(STEP)) < range.length(); ) {
-      long from = Math.max(0, step);
-      source.read(
-          range.offset() + from,
-          through.limit((int) (Math.min(step + STEP, range.length()) - from)));
-      drain(through, position + from);
-    }
+    ByteSink.super.copy(source, new ByteRange(at, range.end() - at));
   }
 
   private void flush() throws IOException {
     int count = buffer.position();
-    drain(buffer, position);
+    drain();
     advance(count);
   }
 
-  private void drain(ByteBuffer bytes, long at) throws IOException {
-    bytes.flip();
-    while (bytes.hasRemaining()) {
-      channel.write(bytes, at + bytes.position());
+  private void drain() throws IOException {
+    buffer.flip();
+    while (buffer.hasRemaining()) {
+      channel.write(buffer, position + buffer.position());
     }
-    bytes.clear();
+    buffer.clear();
   }
 
   private void advance(long count) throws IOException {
     position += count;
     if (position - synced >= BYTES_BETWEEN_SYNCS && sync.isDone()) {
       // The system reports a failed write-back only once, so no sync's outcome may be dropped.
-      await(sync);
+      awaitSync();
       synced = position;
-      sync = inBackground(() -> channel.force(false));
+      sync =
+          CompletableFuture.supplyAsync(
+              this::trySync, task -> new Thread(task, "dovetail-disk").start());
     }
   }
 
-  private static CompletableFuture<@Nullable IOException> inBackground(Action action) {
-    return CompletableFuture.supplyAsync(
-        () -> {
-          try {
-            action.run();
-            return null;
-          } catch (IOException e) {
-            return e;
-          }
-        },
-        task -> new Thread(task, "dovetail-disk").start());
+  private @Nullable IOException trySync() {
+    try {
+      channel.force(false);
+      return null;
+    } catch (IOException e) {
+      return e;
+    }
   }
 
-  private static void await(CompletableFuture<@Nullable IOException> action) throws IOException {
-    IOException failure = action.join();
+  private void awaitSync() throws IOException {
+    IOException failure = sync.join();
     if (failure != null) {
       throw failure;
     }
@@ -159,9 +121,9 @@ final class LocalSink implements ByteSink {
   @Override
   public void finish() throws IOException {
     requireOpen();
-    drain(buffer, position);
+    drain();
     channel.force(true);
-    await(sync);
+    awaitSync();
     close();
     LocalTargetFile.syncFolder(folder);
   }
@@ -170,7 +132,7 @@ final class LocalSink implements ByteSink {
   public void close() throws IOException {
     if (!closed) {
       closed = true;
-      Stream.of(buffer, secondBuffer).filter(Objects::nonNull).forEach(SPARE_BUFFERS::offer);
+      SPARE_BUFFERS.offer(buffer);
       channel.close();
     }
   }
