@@ -60,7 +60,9 @@ public record LocalSourceFile(Path path, long length, FileTime modified) impleme
       }
     }
 
-    /** Unlike {@code transferTo}, this writes straight from a mapping, and takes 0.7 of the time. */
+    /**
+     * Unlike {@code transferTo}, this writes straight from a mapping, and takes 0.7 of the time.
+     */
     @Override
     public synchronized long transfer(ByteRange range, FileChannel target, long targetSize)
         throws IOException {

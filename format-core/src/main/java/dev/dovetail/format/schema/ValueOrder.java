@@ -65,6 +65,37 @@ public enum ValueOrder {
     };
   }
 
+  /**
+   * The index of the first value in a range whose {@link #key} is not strictly between two others,
+   * else the range's end. Each common order has its own loop, since few values end it.
+   */
+  public int nextOutside(long low, long high, byte[] values, int from, int to) {
+    int at = from;
+    if (this == DOUBLE) {
+      while (at < to
+          && isBetween(
+              low, rankFloat(LittleEndian.getLong(values, at * 8), Long.MAX_VALUE), high)) {
+        at++;
+      }
+    } else if (this == FLOAT) {
+      while (at < to
+          && isBetween(
+              low, rankFloat(LittleEndian.getInt(values, at * 4), Integer.MAX_VALUE), high)) {
+        at++;
+      }
+    } else {
+      int width = this == FLOAT16 ? 2 : this == SIGNED_32 || this == UNSIGNED_32 ? 4 : 8;
+      while (at < to && isBetween(low, key(values, at * width), high)) {
+        at++;
+      }
+    }
+    return at;
+  }
+
+  private static boolean isBetween(long low, long key, long high) {
+    return key > low && key < high;
+  }
+
   private static long rankFloat(long signExtendedBits, long magnitudeMask) {
     return signExtendedBits ^ ((signExtendedBits >> 63) & magnitudeMask);
   }

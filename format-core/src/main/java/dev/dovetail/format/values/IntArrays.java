@@ -25,6 +25,15 @@ public final class IntArrays {
     return signs >= 0;
   }
 
+  /** Whether each of the first {@code count} values is its own index. */
+  public static boolean countsUp(int[] array, int count) {
+    int differences = 0;
+    for (int i = 0; i < count; i++) {
+      differences |= array[i] ^ i;
+    }
+    return differences == 0;
+  }
+
   /** How many values in a range equal {@code value}. Neither it nor they may be negative. */
   public static int count(int[] array, int from, int to, int value) {
     int equal = 0;

@@ -11,6 +11,7 @@ import dev.dovetail.format.spi.ChunkPlan;
 import dev.dovetail.format.spi.Piece;
 import dev.dovetail.format.values.Batch;
 import dev.dovetail.format.values.Dictionary;
+import dev.dovetail.format.values.IntArrays;
 import dev.dovetail.format.values.Values;
 import dev.dovetail.format.write.ColumnOptions.DictionaryUse;
 import org.jspecify.annotations.Nullable;
@@ -158,12 +159,10 @@ final class ChunkDictionary {
       builder.intern(source.entries(), 0, ids.length, ids, 0);
       valuesCovered += source.valuesCovered();
       int largest = 0;
-      int moved = 0;
-      for (int i = 0; i < ids.length; i++) {
-        largest = Math.max(largest, ids[i]);
-        moved |= ids[i] ^ i;
+      for (int id : ids) {
+        largest = Math.max(largest, id);
       }
-      last = new Mapping(source, ids, largest + 1, moved == 0);
+      last = new Mapping(source, ids, largest + 1, IntArrays.countsUp(ids, ids.length));
     }
     return fits() ? last : null;
   }

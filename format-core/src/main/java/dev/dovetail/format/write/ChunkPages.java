@@ -1,7 +1,6 @@
 package dev.dovetail.format.write;
 
 import dev.dovetail.format.internal.thrift.FooterWriter;
-import dev.dovetail.format.internal.thrift.PageHeaders;
 import dev.dovetail.format.internal.thrift.PageIndexes;
 import dev.dovetail.format.io.ByteBuilder;
 import dev.dovetail.format.io.ByteRange;
@@ -15,32 +14,35 @@ import dev.dovetail.format.meta.Encoding;
 import dev.dovetail.format.meta.PageHeader;
 import dev.dovetail.format.meta.PageLocation;
 import dev.dovetail.format.meta.PageType;
-import dev.dovetail.format.read.InputChunk;
 import dev.dovetail.format.read.StoredPage;
 import dev.dovetail.format.schema.Column;
+import dev.dovetail.format.spi.ChunkPlan;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Frames a chunk's pages, and keeps the account of them that its metadata is made from. */
+/** A chunk's pages in their order, and the account of them that its metadata is made from. */
 final class ChunkPages {
-  /** A page as it will be stored. */
-  record Framed(PageHeader header, int headerLength, List<Segment> segments) {
-    int size() {
-      return headerLength + header.storedSize();
-    }
-  }
+  /** A smaller page is compressed before another thread has woken up. */
+  private static final int SMALLEST_SHARED = 32 << 10;
 
-  private final Compression compression;
+  /** A page that is not yet in the account, since it or one before it is with another thread. */
+  private record Waiting(@Nullable FramedPage page, @Nullable SharedCompression shared, int rows) {}
+
+  private final Codec codec;
+  private final ZstdEffort effort;
   private final Workspace work;
+  private final Queue<Waiting> waiting = new ArrayDeque<>(4);
   private final List<Segment> segments = new ArrayList<>();
   private final List<PageLocation> locations = new ArrayList<>();
   private final List<ChunkMetadata.PageCount> counts = new ArrayList<>();
-  private @Nullable Framed dictionary;
+  private @Nullable FramedPage dictionary;
   private boolean hasIds;
   private boolean rowsKnown = true;
   private long rows;
@@ -48,93 +50,59 @@ final class ChunkPages {
   private long storedSize;
   private long uncompressedSize;
 
-  ChunkPages(Compression compression, Workspace work) {
-    this.compression = compression;
+  ChunkPages(ChunkPlan plan, Workspace work) {
+    this.codec = plan.format().compression().codec();
+    this.effort = new ZstdEffort(plan);
     this.work = work;
   }
 
-  /** Frames an uncompressed body, with new sizes and a new checksum. */
-  Framed compress(PageHeader template, Bytes body) throws IOException {
-    ByteBuilder stored = work.compressed.clear();
-    PageHeader.Levels format = template.levels();
-    if (format instanceof PageHeader.V2 v2) {
-      Bytes values = body.skip(v2.levelBytes());
-      format =
-          v2.withValuesCompressed(values.length() > 0 && compression.codec() != Codec.UNCOMPRESSED);
-      stored.add(body.slice(0, v2.levelBytes()));
-      if (values.length() > 0) {
-        work.codecs.compress(compression, values, stored);
-      }
+  /** As {@link #add}, for an uncompressed body. */
+  void compress(PageHeader header, Bytes body, int rowCount) throws IOException {
+    Compression compression = effort.next(header, body);
+    if (compression == null) {
+      add(effort.trial(header, body, work.framer), rowCount);
+    } else if (body.length() >= SMALLEST_SHARED
+        && body.length() <= ByteBuilder.HUGE / 4
+        && codec != Codec.UNCOMPRESSED
+        && work.spareThreads.anyIdle()) {
+      SharedCompression shared = new SharedCompression(compression, header, body);
+      work.spareThreads.start(shared::runIfUnclaimed);
+      add(header, new Waiting(null, shared, rowCount));
     } else {
-      work.codecs.compress(compression, body, stored);
+      add(work.framer.compress(compression, header, body), rowCount);
     }
-    PageHeader header =
-        new PageHeader(
-            template.type(),
-            template.encoding(),
-            template.valueCount(),
-            body.length(),
-            stored.size(),
-            stored.view().crc32(),
-            format);
-    Bytes head = serialize(header);
-    if (stored.size() > ByteBuilder.HUGE) {
-      Segment whole = new Segment.InMemory(stored.view());
-      stored.release();
-      return new Framed(
-          header, head.length(), List.of(new Segment.InMemory(Bytes.of(head.copy())), whole));
-    }
-    byte[] page = new byte[head.length() + stored.size()];
-    System.arraycopy(head.array(), 0, page, 0, head.length());
-    System.arraycopy(stored.array(), 0, page, head.length(), stored.size());
-    stored.release();
-    return new Framed(header, head.length(), List.of(new Segment.InMemory(Bytes.of(page))));
-  }
-
-  /** Frames an input page's stored bytes, behind its own header if that is still right. */
-  Framed copy(InputChunk chunk, StoredPage page, PageHeader header) throws IOException {
-    if (chunk.source().holds(page.range())) {
-      // With the bytes at hand, a look at the checksum costs next to nothing.
-      work.reader.storedBody(chunk, page);
-    }
-    if (page.headerIntact() && Objects.equals(header, page.header())) {
-      return new Framed(header, page.headerLength(), List.of(segment(chunk, page.range())));
-    }
-    byte[] head = serialize(header).copy();
-    return new Framed(
-        header,
-        head.length,
-        List.of(
-            new Segment.InMemory(Bytes.of(head)),
-            segment(chunk, new ByteRange(page.bodyOffset(), header.storedSize()))));
-  }
-
-  private static Segment segment(InputChunk chunk, ByteRange range) {
-    Bytes cached = chunk.source().cached(range.offset(), range.length());
-    return cached == null
-        ? new Segment.InFile(chunk.source(), range)
-        : new Segment.InMemory(cached);
-  }
-
-  private Bytes serialize(PageHeader header) {
-    PageHeaders.write(header, work.thrift.clear());
-    return work.thrift.view();
   }
 
   /**
    * @param rowCount or {@link StoredPage#UNKNOWN_ROWS}, which costs the chunk its page indexes
    */
-  void add(Framed page, int rowCount) {
-    locations.add(new PageLocation(storedSize, page.size(), rows));
-    rowsKnown &= rowCount != StoredPage.UNKNOWN_ROWS;
-    hasIds |= page.header().encoding().usesDictionary();
-    rows += rowCount;
-    levels += page.header().valueCount();
-    storedSize += page.size();
-    uncompressedSize += (long) page.headerLength() + page.header().uncompressedSize();
-    tally(page.header());
-    for (Segment segment : page.segments()) {
-      segment.appendTo(segments);
+  void add(FramedPage page, int rowCount) throws IOException {
+    add(page.header(), new Waiting(page, null, rowCount));
+  }
+
+  private void add(PageHeader header, Waiting page) throws IOException {
+    hasIds |= header.encoding().usesDictionary();
+    levels += header.valueCount();
+    tally(header);
+    waiting.add(page);
+    settle(false);
+  }
+
+  private void settle(boolean all) throws IOException {
+    for (Waiting next; (next = waiting.peek()) != null; waiting.remove()) {
+      SharedCompression shared = next.shared;
+      if (shared != null && !all && !shared.isDone()) {
+        return;
+      }
+      FramedPage page = shared == null ? Objects.requireNonNull(next.page) : shared.await(work);
+      locations.add(new PageLocation(storedSize, page.size(), rows));
+      rowsKnown &= next.rows != StoredPage.UNKNOWN_ROWS;
+      rows += next.rows;
+      storedSize += page.size();
+      uncompressedSize += page.uncompressedSize();
+      for (Segment segment : page.segments()) {
+        segment.appendTo(segments);
+      }
     }
   }
 
@@ -150,7 +118,7 @@ final class ChunkPages {
     counts.add(new ChunkMetadata.PageCount(header.type(), header.encoding(), 1));
   }
 
-  void setDictionary(Framed page) {
+  void setDictionary(FramedPage page) {
     dictionary = page;
   }
 
@@ -158,25 +126,28 @@ final class ChunkPages {
     return hasIds && dictionary == null;
   }
 
-  int count() {
-    return locations.size();
+  boolean isEmpty() {
+    return counts.isEmpty();
   }
 
   long levelCount() {
     return levels;
   }
 
+  /** It may lack the last few pages. */
   long storedSize() {
     return storedSize;
   }
 
-  FinishedChunk finish(Column column, ChunkStatistics statistics, byte @Nullable [] bloomFilter) {
+  FinishedChunk finish(Column column, ChunkStatistics statistics, byte @Nullable [] bloomFilter)
+      throws IOException {
+    settle(true);
     List<Segment> all = new ArrayList<>();
     int dataOffset = 0;
     if (dictionary != null) {
       all.addAll(dictionary.segments());
       dataOffset = dictionary.size();
-      uncompressedSize += (long) dictionary.headerLength() + dictionary.header().uncompressedSize();
+      uncompressedSize += dictionary.uncompressedSize();
       // Arrow looks for the dictionary's entry in the first place only.
       counts.add(
           0,
@@ -191,7 +162,7 @@ final class ChunkPages {
         new ChunkLocation(new ByteRange(0, dataOffset + storedSize), dataOffset, null, null, null);
     ChunkMetadata metadata =
         new ChunkMetadata(
-            compression.codec(),
+            codec,
             levels,
             uncompressedSize,
             encodings,

@@ -1,12 +1,9 @@
 package dev.dovetail.format.write;
 
 import dev.dovetail.format.InvalidParquetException;
-import dev.dovetail.format.internal.encoding.DictionaryIds;
 import dev.dovetail.format.io.ByteBuilder;
 import dev.dovetail.format.meta.PageHeader;
-import dev.dovetail.format.meta.Statistics;
 import dev.dovetail.format.read.InputChunk;
-import dev.dovetail.format.read.PageContent;
 import dev.dovetail.format.read.PageReader;
 import dev.dovetail.format.read.StoredPage;
 import dev.dovetail.format.spi.ChunkPlan;
@@ -34,6 +31,7 @@ public final class ChunkWriter {
   private final ChunkDictionary dictionary;
   private final ChunkStatistics statistics;
   private final ChunkBloomFilter bloomFilter;
+  private final PageCopier copier;
   private final PageBuffer pending;
   private int pieceIndex;
   private long rowsOfPiece;
@@ -51,9 +49,10 @@ public final class ChunkWriter {
     this.plan = plan;
     this.work = work;
     this.style = PageStyle.of(plan);
-    this.pages = new ChunkPages(plan.format().compression(), work);
+    this.pages = new ChunkPages(plan, work);
     this.statistics = new ChunkStatistics(plan);
     this.bloomFilter = new ChunkBloomFilter(plan);
+    this.copier = new PageCopier(plan, work, style.idEncoding(), pages, statistics, bloomFilter);
     this.pending = new PageBuffer(plan.column(), plan.format().limits(), work.pending);
     this.dictionary =
         new ChunkDictionary(
@@ -137,20 +136,14 @@ public final class ChunkWriter {
     StoredPage page = chunk.dictionaryPage();
     if (plan.pieces().size() > 1
         || chunk.layout().chunkFault() != null
-        || pages.count() > 0
+        || !pages.isEmpty()
         || !pending.isEmpty()) {
       throw new IllegalStateException("only a chunk that is copied whole can keep its dictionary");
     }
     dictionary.close();
     if (page != null && chunk.layout().dictionaryValues() > 0) {
       dictionaryCopied = true;
-      if (bloomFilter.needsValues()) {
-        bloomFilter.addDictionary(work.reader.dictionary(chunk).entries(), false);
-      }
-      pages.setDictionary(
-          plan.mustRecompress(chunk)
-              ? pages.compress(page.header(), work.reader.open(chunk, page).body())
-              : pages.copy(chunk, page, page.header()));
+      copier.copyDictionary(chunk, page);
     }
   }
 
@@ -170,46 +163,12 @@ public final class ChunkWriter {
       dictionaryCopied = false;
       closeDictionary();
     }
-    addCopy(copyableChunk(), page);
+    countRows(copier.copy(copyableChunk(), page));
   }
 
-  private void addCopy(InputChunk chunk, StoredPage page) throws IOException {
-    PageHeader header =
-        page.usesDictionary() ? page.header().withEncoding(style.idEncoding()) : page.header();
-    boolean recompress = plan.mustRecompress(chunk);
-    boolean hashes = bloomFilter.needsValues() && !page.usesDictionary();
-    boolean badCounts =
-        header.levels() instanceof PageHeader.V2 v2
-            && (v2.nullCount() < 0 || v2.nullCount() > header.valueCount());
-    boolean measures =
-        !statistics.isComplete(page)
-            && ((recompress && !page.isHuge()) || statistics.mustMeasure());
-    PageContent content =
-        recompress || hashes || badCounts || measures ? work.reader.open(chunk, page) : null;
-    Statistics known = page.statistics();
-    int rows = page.rowCount();
-    boolean startsRow = rows != StoredPage.UNKNOWN_ROWS;
-    if (content != null && (hashes || badCounts || measures)) {
-      Batch batch = work.reader.decode(chunk, page, content);
-      known = work.measurer.measure(plan.column(), batch);
-      rows = batch.rowsIn(0, batch.levelCount());
-      startsRow = batch.startsRow(0);
-      if (hashes) {
-        bloomFilter.addValues(batch.values());
-      }
-      if (header.levels() instanceof PageHeader.V2 v2
-          && (v2.nullCount() != known.nullCount() || v2.rowCount() != rows)) {
-        header = header.withLevels(v2.withCounts((int) known.nullCount(), rows));
-      }
-    }
+  private void countRows(int rows) {
     rowsOfPiece += rows;
     rowsOfPieceKnown &= rows != StoredPage.UNKNOWN_ROWS;
-    statistics.addPage(known);
-    pages.add(
-        content != null && recompress
-            ? pages.compress(header, content.body())
-            : pages.copy(chunk, page, header),
-        startsRow ? rows : StoredPage.UNKNOWN_ROWS);
   }
 
   /**
@@ -238,25 +197,39 @@ public final class ChunkWriter {
     dictionary.markUsed();
     flush();
     if (mapping.isIdentity()) {
-      addCopy(chunk, page);
-      return true;
+      countRows(copier.copy(chunk, page));
+    } else {
+      copier.remap(chunk, page, mapping);
+      countRows(page.rowCount());
     }
-    PageContent content = work.reader.open(chunk, page);
-    int count = work.reader.countValues(chunk, page, content);
-    work.body.clear().add(content.levels());
-    try {
-      DictionaryIds.remap(content.values(), count, mapping.ids(), mapping.idLimit(), work.body);
-    } catch (InvalidParquetException e) {
-      throw chunk.named(e);
-    }
-    PageHeader header = page.header().withEncoding(style.idEncoding());
-    if (header.levels() instanceof PageHeader.V2 v2) {
-      header = header.withLevels(v2.withCounts(header.valueCount() - count, page.rowCount()));
-    }
-    rowsOfPiece += page.rowCount();
-    statistics.addPage(page.statistics());
-    pages.add(pages.compress(header, work.body.view()), page.rowCount());
     return true;
+  }
+
+  /**
+   * Adds a page of ids of the current slice as a plain page, if its values are just the entries of
+   * the slice's dictionary. Writers that always start with a dictionary store distinct values so.
+   * The entries are not decompressed.
+   *
+   * @return false, with nothing written, if they are not, or need another codec, or if the chunk's
+   *     own dictionary is still open
+   */
+  public boolean spliceDictionary(StoredPage page) throws IOException {
+    InputChunk chunk = copyableChunk();
+    StoredPage entries = chunk.dictionaryPage();
+    if (dictionary.isOpen()
+        || entries == null
+        || !page.usesDictionary()
+        || plan.mustRecompress(chunk)
+        || isAbandoned()) {
+      return false;
+    }
+    PageCopier.Spliced spliced = copier.splice(chunk, page, entries);
+    if (spliced != null) {
+      flush();
+      dictionaryCopied = false;
+      countRows(spliced.add());
+    }
+    return spliced != null;
   }
 
   private InputChunk copyableChunk() {
@@ -301,7 +274,7 @@ public final class ChunkWriter {
         style.encode(plan.column(), page, pending.rowCount(), work.encoder, work.body.clear());
     int rows = page.startsRow(0) ? pending.rowCount() : StoredPage.UNKNOWN_ROWS;
     pending.clear();
-    pages.add(pages.compress(header, work.body.view()), rows);
+    pages.compress(header, work.body.view(), rows);
     work.body.release();
   }
 
@@ -344,7 +317,7 @@ public final class ChunkWriter {
     if (abandoned || pieceIndex != plan.pieces().size()) {
       throw new IllegalStateException("pieces are left to write");
     }
-    if (pages.count() == 0 && pending.valueCount() == 0) {
+    if (pages.isEmpty() && pending.valueCount() == 0) {
       closeDictionary();
     }
     flush();
@@ -353,7 +326,11 @@ public final class ChunkWriter {
       if (bloomFilter.needsValues()) {
         bloomFilter.addDictionary(entries, true);
       }
-      pages.setDictionary(pages.compress(style.dictionaryHeader(entries.size()), entries.plain()));
+      pages.setDictionary(
+          work.framer.compress(
+              plan.format().compression(),
+              style.dictionaryHeader(entries.size()),
+              entries.plain()));
     }
 
     return pages.finish(plan.column(), statistics, bloomFilter.finish());

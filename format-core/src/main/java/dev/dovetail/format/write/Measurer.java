@@ -65,11 +65,10 @@ final class Measurer {
     int least = -1;
     int most = -1;
     int nans = 0;
-    for (int i = 0; i < values.size(); i++) {
+    for (int i = 0;
+        (i = order.nextOutside(min, max, array, i, values.size())) < values.size();
+        i++) {
       long key = order.key(array, i * width);
-      if (key > min && key < max) {
-        continue;
-      }
       if (order.isNaN(key)) {
         nans++;
         continue;

@@ -1,6 +1,5 @@
 package dev.dovetail.format.write;
 
-import dev.dovetail.format.internal.codec.Codecs;
 import dev.dovetail.format.internal.encoding.DictionaryBuilder;
 import dev.dovetail.format.internal.encoding.ValueEncoder;
 import dev.dovetail.format.io.ByteBuilder;
@@ -10,7 +9,7 @@ import dev.dovetail.format.values.Batch;
 /** One thread's codec contexts and grow-only buffers. It serves one chunk writer at a time. */
 public final class Workspace implements AutoCloseable {
   final PageReader reader = new PageReader();
-  final Codecs codecs = new Codecs();
+  final PageFramer framer = new PageFramer(reader);
   final ValueEncoder encoder = new ValueEncoder();
   final Measurer measurer = new Measurer();
   final DictionaryBuilder dictionary = new DictionaryBuilder();
@@ -18,8 +17,12 @@ public final class Workspace implements AutoCloseable {
   final Batch pending = new Batch();
   final UsedEntries usedEntries = new UsedEntries();
   final ByteBuilder body = new ByteBuilder();
-  final ByteBuilder compressed = new ByteBuilder();
   final ByteBuilder thrift = new ByteBuilder();
+  final SpareThreads spareThreads;
+
+  public Workspace(SpareThreads spareThreads) {
+    this.spareThreads = spareThreads;
+  }
 
   public PageReader reader() {
     return reader;
@@ -34,6 +37,6 @@ public final class Workspace implements AutoCloseable {
   @Override
   public void close() {
     reader.close();
-    codecs.close();
+    framer.close();
   }
 }

@@ -3,6 +3,7 @@ package dev.dovetail.engine.internal;
 import dev.dovetail.engine.EngineOptions;
 import dev.dovetail.engine.FileGroup;
 import dev.dovetail.format.io.SourceFile;
+import dev.dovetail.format.write.SpareThreads;
 import dev.dovetail.format.write.Workspace;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -17,9 +18,11 @@ import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Consumer;
 
 /** The threads, workspaces, memory and rewriters that all groups of an engine share. */
-public final class Resources implements AutoCloseable {
+public final class Resources implements SpareThreads, AutoCloseable {
   /** Requests to a remote store mostly wait, so many overlap. */
   private static final int REMOTE_REQUESTS = 64;
 
@@ -27,7 +30,7 @@ public final class Resources implements AutoCloseable {
 
   private final EngineOptions options;
   private final Tiers tiers;
-  private final ExecutorService workers;
+  private final ThreadPoolExecutor workers;
   private final ExecutorService requests = Tasks.newPool("io", REMOTE_REQUESTS);
   private final Queue<Workspace> idleWorkspaces = new ConcurrentLinkedQueue<>();
   private final Semaphore memory;
@@ -58,8 +61,27 @@ public final class Resources implements AutoCloseable {
     return file.isLocal() ? workers : requests;
   }
 
+  @Override
+  public boolean anyIdle() {
+    return workers.getQueue().isEmpty() && workers.getActiveCount() < options.threads();
+  }
+
+  @Override
+  public void start(Consumer<Workspace> task) {
+    workers.execute(
+        () -> {
+          Workspace workspace = takeWorkspace();
+          task.accept(workspace);
+          idleWorkspaces.add(workspace);
+        });
+  }
+
+  private Workspace takeWorkspace() {
+    return Objects.requireNonNullElseGet(idleWorkspaces.poll(), () -> new Workspace(this));
+  }
+
   <T> T withWorkspace(Tasks.Work<Workspace, T> work) throws IOException {
-    Workspace workspace = Objects.requireNonNullElseGet(idleWorkspaces.poll(), Workspace::new);
+    Workspace workspace = takeWorkspace();
     try {
       return work.apply(workspace);
     } finally {

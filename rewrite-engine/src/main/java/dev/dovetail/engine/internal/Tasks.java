@@ -26,7 +26,7 @@ public final class Tasks {
   private Tasks() {}
 
   /** Threads start only when there is work for them. */
-  public static ExecutorService newPool(String name, int threads) {
+  public static ThreadPoolExecutor newPool(String name, int threads) {
     AtomicInteger count = new AtomicInteger();
     return new ThreadPoolExecutor(
         threads,

@@ -1,5 +1,6 @@
 package dev.dovetail.tier.page;
 
+import dev.dovetail.format.meta.Codec;
 import dev.dovetail.format.read.InputChunk;
 import dev.dovetail.format.read.StoredPage;
 import dev.dovetail.format.spi.ChunkPlan;
@@ -52,18 +53,36 @@ public final class PageRewriter implements FileRewriter {
     Piece.Slice slice = (Piece.Slice) piece;
     PageLimits limits = out.plan().format().limits();
     boolean joins = hasUndersizedPages(slice.chunk(), limits);
-    slice.read(out.reader(), page -> !joins && keepPage(page, out), out::write);
+    slice.read(out.reader(), page -> !joins && keepPage(page, slice.chunk(), out), out::write);
   }
 
-  private static boolean keepPage(StoredPage page, ChunkWriter out) throws IOException {
+  private static boolean keepPage(StoredPage page, InputChunk chunk, ChunkWriter out)
+      throws IOException {
     if (page.usesDictionary()) {
-      return out.remapPage(page);
+      return out.remapPage(page)
+          || (isFitForPage(chunk, out.plan().format().limits()) && out.spliceDictionary(page));
     }
     if (out.isDictionaryOpen() && DictionarySplit.liesAhead(page, out)) {
       return false;
     }
     out.copyPage(page);
     return true;
+  }
+
+  /** Whether a chunk's dictionary, as a page on its own, compresses about as well as a full one. */
+  private static boolean isFitForPage(InputChunk chunk, PageLimits limits) {
+    StoredPage dictionary = chunk.dictionaryPage();
+    if (dictionary == null) {
+      return false;
+    }
+    long size = dictionary.header().uncompressedSize();
+    Codec codec = chunk.metadata().codec();
+    // Only these two look back further than 64 KiB, which pays where there is much to find.
+    boolean gainsFromLength =
+        (codec == Codec.ZSTD || codec == Codec.BROTLI)
+            && 2L * dictionary.header().storedSize() < size;
+    return size >= limits.pageBytes() / (gainsFromLength ? 2 : 16)
+        && size <= 2L * limits.pageBytes();
   }
 
   /**

@@ -14,6 +14,15 @@ interface BlockCodec extends AutoCloseable {
   /** Writes at most {@code length} bytes, and returns how many. */
   int decompress(Bytes in, byte[] out, int offset, int length) throws IOException;
 
+  /**
+   * Starts a block that holds {@code prefix} and then the {@code size} bytes of another block.
+   *
+   * @return the end of that block, which completes the new one; null if the codec has no such way
+   */
+  default @Nullable Bytes prepend(Bytes prefix, Bytes block, int size, ByteBuilder out) {
+    return null;
+  }
+
   /** The decompressed bytes as a stream; null if the codec cannot expand as much as 256 times. */
   default @Nullable InputStream stream(Bytes in) throws IOException {
     return null;

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.EnumMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Compresses and decompresses pages, for one thread. Closing it frees native memory. */
 public final class Codecs implements AutoCloseable {
@@ -24,6 +25,21 @@ public final class Codecs implements AutoCloseable {
     } else {
       load(compression.codec()).compress(in, compression.level(), out);
     }
+  }
+
+  /**
+   * Starts the compressed form of {@code prefix} followed by the {@code size} bytes that {@code
+   * block} holds, without decompressing those.
+   *
+   * @return the end of the block, which completes it; null if that cannot be done
+   */
+  public @Nullable Bytes prepend(
+      Codec codec, Bytes prefix, Bytes block, int size, ByteBuilder out) {
+    if (codec != Codec.UNCOMPRESSED && prefix.length() > 0) {
+      return load(codec).prepend(prefix, block, size, out);
+    }
+    out.add(prefix);
+    return block;
   }
 
   /** Appends the decompressed form of {@code in}, which must have the given size. */

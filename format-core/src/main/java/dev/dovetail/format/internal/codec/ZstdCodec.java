@@ -34,6 +34,11 @@ final class ZstdCodec implements BlockCodec {
   }
 
   @Override
+  public @Nullable Bytes prepend(Bytes prefix, Bytes block, int size, ByteBuilder out) {
+    return ZstdFrames.prepend(prefix, block, size, out);
+  }
+
+  @Override
   public InputStream stream(Bytes in) throws IOException {
     return new ZstdInputStreamNoFinalizer(in.stream());
   }
