@@ -1,7 +1,6 @@
 package dev.dovetail.product;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dovetail.contract.internal.SameSchema;
 import dev.dovetail.contract.internal.data.Table;
@@ -205,19 +204,6 @@ class SplitTest extends CompactionTest {
                   .differenceFrom(SortedTables.sort(ParquetJavaReader.read(inputs), order)))
           .isEmpty();
     }
-  }
-
-  @Test
-  void failsRatherThanSpillsWhereThatIsForbidden() throws IOException {
-    addRandomRows(40_000);
-    FileGroup group =
-        group(inputs).withReordering(Reordering.by(RowOrder.parse("a")).withoutSpilling());
-
-    try (RewriteEngine engine = engine(1 << 20)) {
-      assertThatThrownBy(() -> engine.rewrite(group, ProgressListener.NONE))
-          .hasMessageContaining("raise --memory");
-    }
-    assertThat(folder.resolve("spill")).doesNotExist();
   }
 
   private static KeySample serialized(KeySample sample) throws IOException {

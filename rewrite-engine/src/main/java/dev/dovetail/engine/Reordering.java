@@ -18,15 +18,13 @@ import org.jspecify.annotations.Nullable;
  * @param sample where a curve's ranks come from; null to sample the group itself
  * @param absentKeysAreNull whether a key that an output's schema lacks counts as null, rather than
  *     as an error
- * @param maySpill if not, rows that exceed the memory budget fail the group
  */
 public record Reordering(
     @Nullable RowOrder order,
     KeyTransform.Source transforms,
     @Nullable KeySample sample,
     @Nullable Split split,
-    boolean absentKeysAreNull,
-    boolean maySpill) {
+    boolean absentKeysAreNull) {
 
   /** Gives the n-th output file of a group, counted from 0 over all its buckets. */
   @FunctionalInterface
@@ -68,29 +66,24 @@ public record Reordering(
   }
 
   public static Reordering by(RowOrder order, KeyTransform.Source transforms) {
-    return new Reordering(order, transforms, null, null, false, true);
+    return new Reordering(order, transforms, null, null, false);
   }
 
   /** Splits without sorting. */
   public static Reordering into(Buckets buckets, BucketFiles files) {
-    return new Reordering(
-        null, KeyTransform.Source.NONE, null, new ByValue(buckets, files), false, true);
+    return new Reordering(null, KeyTransform.Source.NONE, null, new ByValue(buckets, files), false);
   }
 
   public Reordering withSplit(Split value) {
-    return new Reordering(order, transforms, sample, value, absentKeysAreNull, maySpill);
+    return new Reordering(order, transforms, sample, value, absentKeysAreNull);
   }
 
   /** Groups that share a sample, from {@code RewriteEngine.sample}, share ranks and ranges. */
   public Reordering withSample(KeySample value) {
-    return new Reordering(order, transforms, value, split, absentKeysAreNull, maySpill);
+    return new Reordering(order, transforms, value, split, absentKeysAreNull);
   }
 
   public Reordering withAbsentKeysAsNull() {
-    return new Reordering(order, transforms, sample, split, true, maySpill);
-  }
-
-  public Reordering withoutSpilling() {
-    return new Reordering(order, transforms, sample, split, absentKeysAreNull, false);
+    return new Reordering(order, transforms, sample, split, true);
   }
 }

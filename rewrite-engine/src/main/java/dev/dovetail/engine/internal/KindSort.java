@@ -84,8 +84,7 @@ final class KindSort {
         output.copy(extents, compression);
       } else if (sorter.fits(Extent.parts(extents))) {
         output.writeAll(sorter.sort(Extent.parts(extents)));
-      } else if (Spill.canMerge(extents)
-          && (!reordering.maySpill() || extents.stream().allMatch(Extent::isLocal))) {
+      } else if (Spill.canMerge(extents) && extents.stream().allMatch(Extent::isLocal)) {
         new RunMerge(extents, sorter).writeTo(output);
       } else {
         spillAndMerge(extents, target, listener);
@@ -111,14 +110,6 @@ final class KindSort {
   private void spillAndMerge(
       List<Extent> extents, KindOutput target, RowGroupPipeline.Listener listener)
       throws IOException {
-    if (!reordering.maySpill()) {
-      throw new IOException(
-          "the rows of "
-              + extents.get(0).part().input().file.name()
-              + " and the files grouped with it may not go to temporary files, and need about "
-              + ((memoryWanted() >> 20) + 1)
-              + " MiB; raise --memory, or make the groups smaller");
-    }
     try (Spill spill =
         new Spill(group, kind.shape(), sorter, partMaker, listener.scaled(SPILLING))) {
       new RunMerge(spill.runs(extents), sorter)
