@@ -46,13 +46,15 @@ final class RowGroupBuild {
 
   /**
    * @param sizeLimit the size at which the build gives up, to be cut again
+   * @param columnsAtOnce how many of its columns may be queued or in the making
    */
   RowGroupBuild(
       RowGroupCut cut,
       ChunkPlanner planner,
       Resources resources,
       ProgressListener progress,
-      long sizeLimit) {
+      long sizeLimit,
+      int columnsAtOnce) {
     this.progress = progress;
     this.cut = cut;
     this.planner = planner;
@@ -66,8 +68,10 @@ final class RowGroupBuild {
     }
     CompletableFuture<Void> fetched = allOf(fetches);
     for (Column column : planner.columns()) {
+      int before = columns.size() - columnsAtOnce;
+      CompletableFuture<?> turn = before < 0 ? fetched : columns.get(before);
       columns.add(
-          fetched.thenApplyAsync(
+          turn.thenApplyAsync(
               ready -> Tasks.unchecked(column, this::build), resources.workers()));
     }
     all = allOf(columns);

@@ -130,7 +130,12 @@ final class RowGroupPipeline {
     RowGroupCut cut = cutter.next(fileSize, memory - memoryInUse());
     long allowed = cut.keptWhole() ? memory : Math.min(memory, 2 * fileSizes.rowGroup());
     long sizeLimit = Math.min(fileSizes.most(), Math.max(allowed, 2 * cut.expectedSize()));
-    building.add(new RowGroupBuild(cut, planner, resources, listener, sizeLimit));
+    // Where nothing is held, placing is most of the work, and must not wait for a core.
+    int columnsAtOnce =
+        cut.keptWhole() && cut.memory() == 0 && !building.isEmpty()
+            ? Math.max(1, resources.options().threads() - 1)
+            : Integer.MAX_VALUE;
+    building.add(new RowGroupBuild(cut, planner, resources, listener, sizeLimit, columnsAtOnce));
   }
 
   private void placeOldest(Listener listener) throws IOException {
