@@ -71,8 +71,7 @@ final class RowGroupBuild {
       int before = columns.size() - columnsAtOnce;
       CompletableFuture<?> turn = before < 0 ? fetched : columns.get(before);
       columns.add(
-          turn.thenApplyAsync(
-              ready -> Tasks.unchecked(column, this::build), resources.workers()));
+          turn.thenApplyAsync(ready -> Tasks.unchecked(column, this::build), resources.workers()));
     }
     all = allOf(columns);
   }

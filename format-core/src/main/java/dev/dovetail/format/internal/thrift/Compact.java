@@ -3,6 +3,7 @@ package dev.dovetail.format.internal.thrift;
 import dev.dovetail.format.InvalidParquetException;
 import dev.dovetail.format.io.ByteBuilder;
 import dev.dovetail.format.io.Bytes;
+import java.nio.ByteBuffer;
 import shaded.parquet.org.apache.thrift.TBase;
 import shaded.parquet.org.apache.thrift.TException;
 import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
@@ -55,6 +56,6 @@ final class Compact extends TCompactProtocol {
 
   @Override
   public void writeString(String text) throws TException {
-    writeBinary(LosslessText.encode(text));
+    writeBinary(ByteBuffer.wrap(LosslessText.encode(text)));
   }
 }

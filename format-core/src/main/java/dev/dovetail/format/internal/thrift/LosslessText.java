@@ -38,7 +38,7 @@ final class LosslessText {
     return chars.flip().toString();
   }
 
-  static ByteBuffer encode(String text) {
+  static byte[] encode(String text) {
     ByteBuilder bytes = new ByteBuilder();
     int start = 0;
     for (int i = 0; i < text.length(); i++) {
@@ -50,6 +50,6 @@ final class LosslessText {
       }
     }
     bytes.add(Bytes.of(text.substring(start).getBytes(StandardCharsets.UTF_8)));
-    return ByteBuffer.wrap(bytes.array(), 0, bytes.size());
+    return bytes.view().copy();
   }
 }

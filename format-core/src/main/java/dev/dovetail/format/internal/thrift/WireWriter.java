@@ -1,6 +1,7 @@
 package dev.dovetail.format.internal.thrift;
 
 import dev.dovetail.format.io.ByteBuilder;
+import shaded.parquet.org.apache.thrift.TBase;
 
 /** Writes Thrift's compact protocol, for structs whose field ids rise in steps below 16. */
 final class WireWriter {
@@ -20,6 +21,11 @@ final class WireWriter {
     field(id, value ? Wire.BOOL : Wire.FALSE);
   }
 
+  void i16(int id, short value) {
+    field(id, Wire.I16);
+    numberElement(value);
+  }
+
   void i32(int id, int value) {
     field(id, Wire.I32);
     numberElement(value);
@@ -35,6 +41,17 @@ final class WireWriter {
   void i64(int id, long value) {
     field(id, Wire.I64);
     numberElement(value);
+  }
+
+  void binary(int id, byte[] value) {
+    field(id, Wire.BINARY);
+    binaryElement(value);
+  }
+
+  /** Writes a struct through its generated class. */
+  void struct(int id, TBase<?, ?> value) {
+    field(id, Wire.STRUCT);
+    Compact.write(value, out);
   }
 
   /** Starts a field that is a struct, and returns the writer of its fields. */

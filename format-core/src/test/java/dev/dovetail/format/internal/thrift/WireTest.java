@@ -103,9 +103,9 @@ class WireTest {
     for (int i = 0; i < 2000; i++) {
       byte[] bytes = new byte[random.nextInt(12)];
       random.nextBytes(bytes);
-      assertThat(LosslessText.encode(LosslessText.decode(ByteBuffer.wrap(bytes))))
-          .isEqualTo(ByteBuffer.wrap(bytes));
+      assertThat(LosslessText.encode(LosslessText.decode(ByteBuffer.wrap(bytes)))).isEqualTo(bytes);
     }
-    assertThat(LosslessText.decode(LosslessText.encode("São 😀"))).isEqualTo("São 😀");
+    assertThat(LosslessText.decode(ByteBuffer.wrap(LosslessText.encode("São 😀"))))
+        .isEqualTo("São 😀");
   }
 }
