@@ -10,6 +10,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.ManifestWriter;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
@@ -18,6 +22,7 @@ import org.apache.iceberg.inmemory.InMemoryCatalog;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -32,13 +37,7 @@ class ManifestMergeTest {
   @ValueSource(ints = {6, 12})
   void theMergeReadsNothingFromAStore(int compactedFiles) throws IOException {
     try (InMemoryCatalog catalog = new InMemoryCatalog()) {
-      catalog.initialize("memory", Map.of("warehouse", "memory://lake"));
-      catalog.createNamespace(NAME.namespace());
-      Table table =
-          catalog
-              .buildTable(NAME, SIMPLE)
-              .withProperty(TableProperties.MANIFEST_MIN_MERGE_COUNT, "10")
-              .create();
+      Table table = create(catalog);
       for (int i = 0; i < 12; i++) {
         table.newFastAppend().appendFile(write(table, simpleRows(table, i * 10L, 10))).commit();
       }
@@ -57,6 +56,45 @@ class ManifestMergeTest {
       assertThat(requests.subList(requests.indexOf(WRITE + merged), requests.size()))
           .noneMatch(request -> request.matches("read .*-m\\d+\\.avro"));
     }
+  }
+
+  @Test
+  void aManifestThatIsLongerThanItsListSaysLosesNoFile() throws IOException {
+    try (InMemoryCatalog catalog = new InMemoryCatalog()) {
+      Table table = create(catalog);
+      for (int i = 0; i < 12; i++) {
+        ManifestWriter<DataFile> writer =
+            ManifestFiles.write(
+                2,
+                table.spec(),
+                table.io().newOutputFile(table.location() + "/metadata/" + i + ".avro"),
+                null);
+        try (writer) {
+          writer.add(write(table, simpleRows(table, i * 10L, 10)));
+        }
+        ManifestFile manifest = writer.toManifestFile();
+        long stated = manifest.length() - (i == 11 ? 20 : 0);
+        table
+            .newFastAppend()
+            .appendManifest(TableOverride.of(ManifestFile.class, manifest, "length", () -> stated))
+            .commit();
+      }
+      List<String> before = rows(table);
+
+      TableCompaction.builder(table).where("id < 60").build().plan().execute();
+
+      assertThat(rows(table)).isEqualTo(before);
+      assertThat(files(table)).hasSize(7);
+    }
+  }
+
+  private static Table create(InMemoryCatalog catalog) {
+    catalog.initialize("memory", Map.of("warehouse", "memory://lake"));
+    catalog.createNamespace(NAME.namespace());
+    return catalog
+        .buildTable(NAME, SIMPLE)
+        .withProperty(TableProperties.MANIFEST_MIN_MERGE_COUNT, "10")
+        .create();
   }
 
   private Table recorded(Table table) {

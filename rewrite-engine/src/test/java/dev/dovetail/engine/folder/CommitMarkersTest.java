@@ -143,6 +143,17 @@ class CommitMarkersTest extends InPlaceFixture {
   }
 
   @Test
+  void anOutputTakesNoNameThatAJobHasRemoved() throws IOException {
+    id("000000_0", 1);
+    id("000000_0_copy_1", 2);
+    commit(11, List.of(), List.of("000000_0_copy_2"));
+
+    compactInPlace(AT_ONCE.withBucketed(true));
+
+    assertThat(live()).containsExactly("000000_0_copy_3");
+  }
+
+  @Test
   void nothingIsSwappedWhileAJobInAnyFolderMayCommit() throws IOException {
     commit(11, List.of(part(11, 1), part(11, 2)), List.of());
     run(inPlace());

@@ -110,6 +110,11 @@ public final class CommitMarkers {
         : null;
   }
 
+  /** Names that would be dead on a new file too. */
+  public Set<String> removedNames() {
+    return markerByRemovedFile.keySet();
+  }
+
   /** The markers of jobs that may yet commit. */
   public List<StoreEntry> ofRunningJobs() {
     return unfinished.values().stream()

@@ -92,7 +92,8 @@ final class HeldManifests {
     }
     try (InputStream in = table.io().newInputFile(manifest).newStream()) {
       byte[] bytes = in.readNBytes((int) manifest.length());
-      if (bytes.length == manifest.length()) {
+      // A table that was moved may understate the length.
+      if (bytes.length == manifest.length() && in.read() < 0) {
         hold(manifest.path(), bytes);
       }
     } catch (IOException | RuntimeException ignored) {

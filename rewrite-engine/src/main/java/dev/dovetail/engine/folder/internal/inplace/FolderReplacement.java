@@ -4,6 +4,7 @@ import dev.dovetail.engine.FileGroup;
 import dev.dovetail.engine.GroupResult;
 import dev.dovetail.engine.InputPolicy;
 import dev.dovetail.engine.WriteOptions;
+import dev.dovetail.engine.folder.internal.CommitMarkers;
 import dev.dovetail.engine.folder.internal.Destination;
 import dev.dovetail.format.io.ByteSink;
 import dev.dovetail.format.io.Location;
@@ -96,7 +97,9 @@ final class FolderReplacement implements Destination {
     List<Journal.Output> outputs = new ArrayList<>();
     Set<String> hiveNames = new HashSet<>();
     if (mergesBuckets()) {
-      hiveNames.addAll(Swap.byName(folder.data()).keySet());
+      Map<String, StoreEntry> present = Swap.byName(folder.data());
+      hiveNames.addAll(present.keySet());
+      hiveNames.addAll(CommitMarkers.among(present.values()).removedNames());
     }
     for (StoreEntry first : candidates) {
       Merged merge = merged.get(first);
