@@ -21,6 +21,8 @@ import org.junit.jupiter.api.Test;
 class CompressionTest extends CompactionTest {
   private static final int NUMBERS = 0;
   private static final int TEXT = 1;
+  private static final InputFormat PLAIN_PAGES =
+      InputFormat.USUAL.withValues(InputFormat.Values.PLAIN).withRows(20_000, Integer.MAX_VALUE);
 
   @Test
   void zstdSearchesLessOnlyWhereThatCostsNoSize() throws IOException {
@@ -37,6 +39,24 @@ class CompressionTest extends CompactionTest {
         .anySatisfy(page -> assertThat(page.body()).isNotEqualTo(atLevel3(page)));
     assertThat(output.dataPages(TEXT))
         .allSatisfy(page -> assertThat(page.body()).isEqualTo(atLevel3(page)));
+  }
+
+  @Test
+  void aPageOfZerosSaysNothingOfThoseAfterIt() throws IOException {
+    Random random = new Random(1);
+    add(
+        Table.flat(
+            "required int32 n;",
+            200_000,
+            (row, column) -> row < 20_000 ? 0 : random.nextInt(200_000)),
+        PLAIN_PAGES);
+
+    List<FileLayout.Page> pages = compact(Route.RECOMPRESS).dataPages(0);
+
+    assertThat(pages.subList(1, pages.size()))
+        .allSatisfy(
+            page ->
+                assertThat((double) page.body().length).isLessThan(1.01 * atLevel3(page).length));
   }
 
   @Test
@@ -76,7 +96,7 @@ class CompressionTest extends CompactionTest {
                         .ints(3, 0, words.size())
                         .mapToObj(words::get)
                         .collect(Collectors.joining(" "))),
-        InputFormat.USUAL.withValues(InputFormat.Values.PLAIN).withRows(20_000, Integer.MAX_VALUE));
+        PLAIN_PAGES);
     repeatLast();
   }
 

@@ -18,6 +18,7 @@ import dev.dovetail.product.support.Route;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.parquet.filter2.predicate.FilterApi;
@@ -28,6 +29,7 @@ import org.apache.parquet.format.PageType;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Dictionaries and their ids. Every compaction here also passes the structure check. */
@@ -69,6 +71,23 @@ class DictionaryTest extends CompactionTest {
     add(Table.flat(field, 5000, (row, column) -> "value " + row * 7 % 20));
     repeatLast();
     assertThat(assertKeepsRows(Route.MERGE).dataPages(0)).allMatch(FileLayout.Page::holdsIds);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"20000, true", "100000, false"})
+  void numbersGetADictionaryOnAnEstimateOnlyIfItWillBeSmall(int distinct, boolean getsOne)
+      throws IOException {
+    Random random = new Random(1);
+    add(
+        Table.flat("required int32 v;", 100_000, (row, column) -> random.nextInt(distinct)),
+        InputFormat.USUAL.withValues(InputFormat.Values.PLAIN));
+    for (int copy = 0; copy < 20; copy++) {
+      repeatLast();
+    }
+
+    Output output = compactUnchecked(Route.MERGE, job -> {});
+
+    assertThat(output.dataPages(0)).allMatch(page -> page.holdsIds() == getsOne);
   }
 
   @Test

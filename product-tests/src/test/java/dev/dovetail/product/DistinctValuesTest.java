@@ -4,6 +4,7 @@ import static dev.dovetail.product.support.RawPage.dictionary;
 import static dev.dovetail.product.support.RawPage.ids;
 import static dev.dovetail.product.support.RawPage.plain;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dovetail.contract.internal.io.DuckDb;
 import dev.dovetail.contract.internal.io.FileLayout;
@@ -46,7 +47,7 @@ class DistinctValuesTest extends CompactionTest {
     "GZIP, true",
     "UNCOMPRESSED, true"
   })
-  void theDictionaryBecomesAPageWithoutBeingDecompressed(CompressionCodec codec, boolean v2)
+  void theDictionaryBecomesAPageWithoutBeingCompressedAgain(CompressionCodec codec, boolean v2)
       throws IOException, SQLException {
     for (int file = 0; file < FILES; file++) {
       RawPage ids = ids(7, withNulls());
@@ -104,6 +105,34 @@ class DistinctValuesTest extends CompactionTest {
     assertThat(rowsOfPlainPages(output)).endsWith(withNulls().length, withNulls().length);
     assertThat(output.columnIndex(0).null_pages).hasSameSizeAs(output.dataPages(0));
     assertThat(output.bloomFilter(0)).isNotNull();
+  }
+
+  @Test
+  void damageThatPointsInFrontOfTheEntriesIsNotReadAsLevels() throws IOException {
+    for (int file = 0; file < FILES; file++) {
+      add(RawFile.strings(entries(file), ids(7, withNulls())));
+    }
+    add(
+        RawFile.strings(
+            entries(FILES).storedBy(DistinctValuesTest::startingWithACopy), ids(7, withNulls())));
+
+    assertThatThrownBy(() -> compact(Route.MERGE, Route.MERGE.write().pageLimits(LIMITS)))
+        .hasMessageContaining("not valid snappy data");
+  }
+
+  /** Snappy that copies its first four bytes from before its start, and then has a literal. */
+  private static byte[] startingWithACopy(byte[] page) {
+    int literal = page.length - 4 - 1;
+    byte[] head = {
+      (byte) (page.length | 0x80),
+      (byte) (page.length >> 7),
+      1,
+      4,
+      (byte) (61 << 2),
+      (byte) literal,
+      (byte) (literal >> 8)
+    };
+    return RawPage.join(head, Arrays.copyOfRange(page, 4, page.length));
   }
 
   enum OtherIds {

@@ -10,7 +10,8 @@ public interface ByteSource extends Closeable {
   void read(long position, byte[] into, int offset, int length) throws IOException;
 
   /**
-   * Has the system move the start of a range to the end of a local file, if it can.
+   * Has the system move the start of a range to the end of a local file, if it can. A failure may
+   * show only as a short count.
    *
    * @return the bytes moved, which may be none; the caller reads and writes the rest
    */

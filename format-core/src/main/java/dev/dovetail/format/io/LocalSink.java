@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +24,17 @@ final class LocalSink implements ByteSink {
   /** Only a collection frees a native buffer, so thousands of outputs share a few. */
   private static final Queue<ByteBuffer> SPARE_BUFFERS = new ArrayBlockingQueue<>(16);
 
+  /**
+   * A transfer can swallow a write's error. These repeat it at the next write or at the sync; NFS
+   * reports a failed write-back only once.
+   */
+  private static final Set<String> OWN_DISKS =
+      Set.of("ext4", "xfs", "btrfs", "zfs", "f2fs", "tmpfs", "overlay", "apfs");
+
   private final FileChannel channel;
   private final Path folder;
   private final ByteBuffer buffer = takeBuffer();
+  private @Nullable Boolean takesTransfers;
   private boolean closed;
   private CompletableFuture<@Nullable IOException> sync = CompletableFuture.completedFuture(null);
 
@@ -67,13 +77,24 @@ final class LocalSink implements ByteSink {
   public void copy(ByteSource source, ByteRange range) throws IOException {
     requireOpen();
     long at = range.offset();
-    for (long moved = 1; moved > 0 && range.end() - at >= STEP; at += moved) {
+    for (long moved = 1; moved > 0 && range.end() - at >= STEP && takesTransfers(); at += moved) {
       flush();
       ByteRange part = new ByteRange(at, Math.min(BYTES_BETWEEN_SYNCS, range.end() - at));
       moved = source.transfer(part, channel, position);
       advance(moved);
     }
     ByteSink.super.copy(source, new ByteRange(at, range.end() - at));
+  }
+
+  private boolean takesTransfers() {
+    if (takesTransfers == null) {
+      try {
+        takesTransfers = OWN_DISKS.contains(Files.getFileStore(folder).type());
+      } catch (IOException mountNotListed) {
+        takesTransfers = false;
+      }
+    }
+    return takesTransfers;
   }
 
   private void flush() throws IOException {

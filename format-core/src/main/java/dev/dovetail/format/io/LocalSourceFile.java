@@ -60,9 +60,7 @@ public record LocalSourceFile(Path path, long length, FileTime modified) impleme
       }
     }
 
-    /**
-     * Unlike {@code transferTo}, this writes straight from a mapping, and takes 0.7 of the time.
-     */
+    /** On Java 17 this writes straight from a mapping, which is faster than {@code transferTo}. */
     @Override
     public synchronized long transfer(ByteRange range, FileChannel target, long targetSize)
         throws IOException {

@@ -14,7 +14,6 @@ import dev.dovetail.format.meta.PageType;
 import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.values.Batch;
 import dev.dovetail.format.values.Dictionary;
-import dev.dovetail.format.values.IntArrays;
 import dev.dovetail.format.values.Values;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -160,24 +159,6 @@ public final class PageReader implements AutoCloseable {
     } catch (InvalidParquetException e) {
       throw chunk.named(e);
     }
-  }
-
-  /**
-   * Whether an open page's ids are 0, 1, 2 and so on, and {@code count} of them. It may overwrite
-   * the last batch.
-   */
-  public boolean countsUpTo(int count, InputChunk chunk, StoredPage page, PageContent content)
-      throws IOException {
-    if (countValues(chunk, page, content) != count) {
-      return false;
-    }
-    int[] ids = batch.reserveIds(count);
-    try {
-      DictionaryIds.decode(content.values(), count, count, ids);
-    } catch (InvalidParquetException e) {
-      throw chunk.named(e);
-    }
-    return IntArrays.countsUp(ids, count);
   }
 
   int countRowStarts(InputChunk chunk, StoredPage page) throws IOException {

@@ -31,6 +31,9 @@ final class ChunkDictionary {
   /** About what a codec leaves of plain values, which a dictionary has to beat. */
   private static final double COMPRESSED_SHARE = 0.6;
 
+  /** Spark looks up each value. Beyond the cache, numbers save too little to pay for that. */
+  private static final long CACHED_NUMBERS = 256 << 10;
+
   /**
    * An input dictionary's entries as ids of ours.
    *
@@ -51,6 +54,10 @@ final class ChunkDictionary {
   private final boolean kept;
   private final long byteLimit;
   private final long busyByteLimit;
+
+  /** The largest dictionary that is begun on the strength of an estimate. */
+  private final long hopedForBytes;
+
   private final long valuesExpected;
   private final int pageRows;
   private @Nullable Mapping last;
@@ -87,6 +94,8 @@ final class ChunkDictionary {
         kept
             ? Limits.PAGE_BYTES
             : Math.min(Limits.PAGE_BYTES, largest > limit ? 2 * largest : limit);
+    boolean isNumber = plan.column().width() > 0 && plan.column().width() <= Long.BYTES;
+    hopedForBytes = Math.min(byteLimit / 2, isNumber ? CACHED_NUMBERS : Long.MAX_VALUE);
     open =
         values > 0
             && plan.column().type() != PhysicalType.BOOLEAN
@@ -205,7 +214,7 @@ final class ChunkDictionary {
     double repeats = seen - distinct;
     double population = seen * seen / (2 * repeats);
     return repeats >= TELLING_REPEATS
-        && population * entryBytes <= byteLimit / 2.0
+        && population * entryBytes <= hopedForBytes
         && sizeWith(population, (double) valuesExpected, entryBytes)
             < COMPRESSED_SHARE * (double) valuesExpected * entryBytes;
   }

@@ -32,6 +32,8 @@ final class ChunkPages {
   /** A smaller page is compressed before another thread has woken up. */
   private static final int SMALLEST_SHARED = 32 << 10;
 
+  private static final int MOST_WAITING = 32;
+
   /** A page that is not yet in the account, since it or one before it is with another thread. */
   private record Waiting(@Nullable FramedPage page, @Nullable SharedCompression shared, int rows) {}
 
@@ -91,7 +93,7 @@ final class ChunkPages {
   private void settle(boolean all) throws IOException {
     for (Waiting next; (next = waiting.peek()) != null; waiting.remove()) {
       SharedCompression shared = next.shared;
-      if (shared != null && !all && !shared.isDone()) {
+      if (shared != null && !all && !shared.isDone() && waiting.size() <= MOST_WAITING) {
         return;
       }
       FramedPage page = shared == null ? Objects.requireNonNull(next.page) : shared.await(work);

@@ -208,7 +208,7 @@ public final class ChunkWriter {
   /**
    * Adds a page of ids of the current slice as a plain page, if its values are just the entries of
    * the slice's dictionary. Writers that always start with a dictionary store distinct values so.
-   * The entries are not decompressed.
+   * The entries are not compressed again.
    *
    * @return false, with nothing written, if they are not, or need another codec, or if the chunk's
    *     own dictionary is still open

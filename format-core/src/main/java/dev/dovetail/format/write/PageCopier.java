@@ -10,6 +10,8 @@ import dev.dovetail.format.read.PageContent;
 import dev.dovetail.format.read.StoredPage;
 import dev.dovetail.format.spi.ChunkPlan;
 import dev.dovetail.format.values.Batch;
+import dev.dovetail.format.values.IntArrays;
+import dev.dovetail.format.values.Values;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -145,29 +147,31 @@ final class PageCopier {
   }
 
   /**
-   * Makes a plain page of a page's levels and its chunk's dictionary, which stays compressed.
+   * Makes a plain page of a page's levels and its chunk's dictionary, as that is compressed. The
+   * dictionary is still decoded: damage could point into the levels, and then pass for values.
    *
    * @return null unless the page's ids name each entry once, in order
    */
   @Nullable Spliced splice(InputChunk chunk, StoredPage page, StoredPage dictionary)
       throws IOException {
-    int entries = dictionary.header().valueCount();
-    if (entries == 0 || entries > page.header().valueCount()) {
+    int count = dictionary.header().valueCount();
+    if (count == 0 || count > page.header().valueCount()) {
       return null;
     }
     PageContent content = work.reader.open(chunk, page);
-    if (!work.reader.countsUpTo(entries, chunk, page, content)) {
+    if (work.reader.countValues(chunk, page, content) != count) {
       return null;
     }
-    work.body.clear().add(content.levels());
-    PageHeader header = page.header().withEncoding(Encoding.PLAIN);
-    Facts facts =
-        bloomFilter.needsValues() || mustDecode(page, false)
-            ? measure(header, work.reader.decode(chunk, page, content), false)
-            : stated(header, page);
-    FramedPage framed = work.framer.splice(facts.header, work.body.view(), chunk, dictionary);
+    Batch batch = work.reader.decode(chunk, page, content);
+    Values entries = work.reader.dictionary(chunk).entries();
+    if (!IntArrays.countsUp(batch.ids(), count)
+        || entries.plain().length() != dictionary.header().uncompressedSize()) {
+      return null;
+    }
+    Facts facts = measure(page.header().withEncoding(Encoding.PLAIN), batch, false);
+    FramedPage framed = work.framer.splice(facts.header, content.levels(), chunk, dictionary);
     if (framed != null && bloomFilter.needsValues()) {
-      bloomFilter.addValues(work.reader.dictionary(chunk).entries());
+      bloomFilter.addValues(entries);
     }
     return framed == null ? null : new Spliced(framed, facts);
   }

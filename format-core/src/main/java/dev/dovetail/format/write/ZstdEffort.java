@@ -27,6 +27,9 @@ final class ZstdEffort {
 
   private static final int SMALLEST_TELLING_PAGE = 2 << 10;
 
+  /** All levels tie on a page of zeros, which says nothing of the pages after it. */
+  private static final int HIGHEST_TELLING_RATIO = 16;
+
   private final Compression asked;
   private final boolean adapts;
   private Compression chosen;
@@ -60,6 +63,10 @@ final class ZstdEffort {
   /** Frames a page at the default level, and tries the quicker ones on it. */
   FramedPage trial(PageHeader header, Bytes body, PageFramer framer) throws IOException {
     FramedPage page = framer.compress(asked, header, body);
+    encodingTried = null;
+    if (page.size() < body.length() / HIGHEST_TELLING_RATIO) {
+      return page;
+    }
     encodingTried = header.encoding();
     sizeTried = body.length();
     pagesSinceTrial = 0;

@@ -86,7 +86,10 @@ public final class Hybrid {
     addPacked(values, packedFrom, (count - packedFrom + 7) >>> 3, width, out);
   }
 
-  /** Packs all values first, so that runs can be looked for a byte at a time. */
+  /**
+   * Packs all values first, so that runs can be looked for a byte at a time. Even eight make a run,
+   * as in parquet-java: Spark reads the values under a run of levels in bulk, and others singly.
+   */
   private static void encodeBits(int[] values, int count, ByteBuilder out) {
     int groups = (count + 7) >>> 3;
     byte[] bits = new byte[groups + ByteBuilder.SLACK];
@@ -103,29 +106,29 @@ public final class Hybrid {
                   | values[i + 7] << 7);
     }
     int whole = count >>> 3;
-    int packedFrom = 0;
-    for (int at = 0; at + 4 <= whole; at++) {
-      int four = LittleEndian.getInt(bits, at);
-      if (four == 0 || four == -1) {
-        int end = at + 4;
-        while (end < whole && bits[end] == (byte) four) {
+    for (int at = 0, end; at < groups; at = end) {
+      end = at + 1;
+      if (at < whole && isUniform(bits[at])) {
+        while (end < whole && bits[end] == bits[at]) {
           end++;
         }
-        addPackedBits(bits, packedFrom, at, out);
-        addRun(four & 1, (end - at) * 8, 1, out);
-        packedFrom = end;
-        at = end - 1;
+        addRun(bits[at] & 1, (end - at) * 8, 1, out);
+      } else {
+        int limit = Math.min(groups, at + MAX_GROUPS);
+        byte[] array = out.reserve(1 + MAX_GROUPS);
+        int header = out.size();
+        array[header + 1] = bits[at];
+        for (; end < limit && !isUniform(bits[end]); end++) {
+          array[header + 1 + end - at] = bits[end];
+        }
+        array[header] = (byte) ((end - at) << 1 | 1);
+        out.resize(header + 1 + end - at);
       }
     }
-    addPackedBits(bits, packedFrom, groups, out);
   }
 
-  private static void addPackedBits(byte[] bits, int from, int to, ByteBuilder out) {
-    for (int at = from; at < to; at += MAX_GROUPS) {
-      int now = Math.min(MAX_GROUPS, to - at);
-      out.addByte((now << 1) | 1);
-      out.add(bits, at, now);
-    }
+  private static boolean isUniform(byte eight) {
+    return eight == eight >> 7;
   }
 
   public static void addRun(int value, int length, int width, ByteBuilder out) {
