@@ -39,6 +39,18 @@ class EncodingsTest {
     assertThat(Arrays.copyOf(decoded, values.length)).isEqualTo(values);
   }
 
+  @Example
+  void eightEqualLevelsAreARun() {
+    int[] levels = IntArrays.grow(new int[0], 27);
+    Arrays.fill(levels, 0, 27, 1);
+    levels[9] = 0;
+    ByteBuilder out = new ByteBuilder();
+
+    Hybrid.encode(levels, 27, 1, out);
+
+    assertThat(out.view().copy()).containsExactly(8 << 1, 1, 3, 0b11111101, 8 << 1, 1, 3, 0b111);
+  }
+
   @Property(tries = 600, seed = "2")
   void parquetJavaReadsOurHybridRunsOfAnyWidth(
       @ForAll @IntRange(min = 1, max = 31) int width, @ForAll long seed) throws IOException {
