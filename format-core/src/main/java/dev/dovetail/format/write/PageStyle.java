@@ -22,7 +22,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The page format and encodings of a chunk's new pages, and the encoding of a page in them. */
-record PageStyle(PageType type, Encoding idEncoding, Encoding valueEncoding) {
+record PageStyle(PageType type, Encoding idEncoding, Encoding valueEncoding, boolean favoursSize) {
 
   /**
    * Follows the inputs unless told otherwise, so that no encoding appears that they did not have.
@@ -53,7 +53,7 @@ record PageStyle(PageType type, Encoding idEncoding, Encoding valueEncoding) {
         ids != null
             ? ids
             : type == PageType.DATA_PAGE ? Encoding.PLAIN_DICTIONARY : Encoding.RLE_DICTIONARY;
-    return new PageStyle(type, ids, valueEncoding(plan, weights));
+    return new PageStyle(type, ids, valueEncoding(plan, weights), format.forcedEncoding() != null);
   }
 
   private static Encoding valueEncoding(ChunkPlan plan, Map<Encoding, Long> weights) {
@@ -119,6 +119,8 @@ record PageStyle(PageType type, Encoding idEncoding, Encoding valueEncoding) {
     int start = type == PageType.DATA_PAGE ? out.beginLengthPrefix() : 0;
     if (levels == null) {
       Hybrid.addRun(maxLevel, count, BitPacking.widthOf(maxLevel), out);
+    } else if (favoursSize) {
+      Hybrid.encodeSmallest(levels, count, BitPacking.widthOf(maxLevel), out);
     } else {
       Hybrid.encode(levels, count, BitPacking.widthOf(maxLevel), out);
     }

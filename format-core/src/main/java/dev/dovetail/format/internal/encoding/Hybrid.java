@@ -57,11 +57,16 @@ public final class Hybrid {
    * Encodes the start of an array from {@link IntArrays}, whose next seven places it overwrites.
    */
   public static void encode(int[] values, int count, int width, ByteBuilder out) {
-    Arrays.fill(values, count, count + 7, 0);
     if (width == 1) {
       encodeBits(values, count, out);
-      return;
+    } else {
+      encodeSmallest(values, count, width, out);
     }
+  }
+
+  /** The same, with runs only where they save bytes. */
+  public static void encodeSmallest(int[] values, int count, int width, ByteBuilder out) {
+    Arrays.fill(values, count, count + 7, 0);
     // A run costs its header, its value and a new header for the packed values after it.
     int shortestRun = 8 * (2 + ((width + 7) >>> 3)) / width + 1;
     int packedFrom = 0;
@@ -91,6 +96,7 @@ public final class Hybrid {
    * as in parquet-java: Spark reads the values under a run of levels in bulk, and others singly.
    */
   private static void encodeBits(int[] values, int count, ByteBuilder out) {
+    Arrays.fill(values, count, count + 7, 0);
     int groups = (count + 7) >>> 3;
     byte[] bits = new byte[groups + ByteBuilder.SLACK];
     for (int group = 0, i = 0; group < groups; group++, i += 8) {

@@ -58,6 +58,8 @@ class EncodingsTest {
     ByteBuilder out = new ByteBuilder();
     Hybrid.encode(IntArrays.grow(values, values.length), values.length, width, out);
     assertThat(readByThem(out, width, values.length)).isEqualTo(values);
+    Hybrid.encodeSmallest(IntArrays.grow(values, values.length), values.length, width, out.clear());
+    assertThat(readByThem(out, width, values.length)).isEqualTo(values);
   }
 
   @Property(tries = 400, seed = "3")
