@@ -33,6 +33,7 @@ import org.apache.parquet.format.SizeStatistics;
 import org.apache.parquet.format.Statistics;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -170,6 +171,15 @@ class StatisticsTest extends CompactionTest {
           fieldAndAscendingValues.get(1),
           fieldAndAscendingValues.get(3));
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, false", "false, true", "true, false", "true, true"})
+  void theLastBooleanCountsForTheBounds(boolean usual, boolean last) throws IOException {
+    add(column("optional boolean v;", usual, null, usual, last));
+    Statistics measured = assertKeepsRows(Route.DECODE).statistics(0);
+    assertThat(measured.getMin_value()).containsExactly(usual && last ? 1 : 0);
+    assertThat(measured.getMax_value()).containsExactly(usual || last ? 1 : 0);
   }
 
   @OnEveryRoute

@@ -5,6 +5,7 @@ import dev.dovetail.format.meta.Bounds;
 import dev.dovetail.format.meta.Bounds.Exactness;
 import dev.dovetail.format.meta.Statistics;
 import dev.dovetail.format.schema.Column;
+import dev.dovetail.format.schema.PhysicalType;
 import dev.dovetail.format.schema.ValueOrder;
 import dev.dovetail.format.values.Batch;
 import dev.dovetail.format.values.Dictionary;
@@ -34,6 +35,9 @@ final class Measurer {
       return new Statistics(batch.valueCount() == 0, null, nulls, 0);
     }
     Dictionary dictionary = batch.dictionary();
+    if (column.type() == PhysicalType.BOOLEAN && dictionary == null) {
+      return new Statistics(true, boundsOfBooleans(batch.values()), nulls, 0);
+    }
     if (order == ValueOrder.BYTES || order == ValueOrder.DECIMAL_BYTES) {
       Bounds bounds =
           dictionary == null
@@ -87,6 +91,17 @@ final class Measurer {
         least < 0 ? null : exact(values.copyOf(least), values.copyOf(most)).withZerosWidened(order),
         nulls,
         nans);
+  }
+
+  private static Bounds boundsOfBooleans(Values values) {
+    byte[] array = values.array();
+    int other = 1;
+    while (other < values.size() && array[other] == array[0]) {
+      other++;
+    }
+    return other < values.size()
+        ? exact(new byte[] {0}, new byte[] {1})
+        : exact(values.copyOf(0), values.copyOf(0));
   }
 
   /** Compares each entry once, however often the page uses it. */
