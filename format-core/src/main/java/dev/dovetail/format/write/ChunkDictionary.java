@@ -9,7 +9,6 @@ import dev.dovetail.format.schema.PhysicalType;
 import dev.dovetail.format.spi.ChunkFormat;
 import dev.dovetail.format.spi.ChunkPlan;
 import dev.dovetail.format.spi.Piece;
-import dev.dovetail.format.values.Batch;
 import dev.dovetail.format.values.Dictionary;
 import dev.dovetail.format.values.IntArrays;
 import dev.dovetail.format.values.Values;
@@ -114,12 +113,13 @@ final class ChunkDictionary {
   }
 
   /**
-   * Whether a batch's values can do without ids for now. While values seem all distinct, the first
-   * page is collected and counted first: hashing it is most of the work for a column of a wide
-   * table, and would be in vain.
+   * Whether more values can do without ids for now. While values seem all distinct, the first page
+   * is collected and counted first: hashing it is most of the work for a column of a wide table,
+   * and would be in vain.
+   *
+   * @param source their input's dictionary, if they come as its ids
    */
-  boolean keepsWaitingFor(Batch batch) {
-    Dictionary source = batch.dictionary();
+  boolean keepsWaitingFor(@Nullable Dictionary source) {
     return waiting
         && (source == null
             || (source.valuesCovered() <= pageRows

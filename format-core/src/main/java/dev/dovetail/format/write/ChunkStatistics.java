@@ -98,6 +98,17 @@ final class ChunkStatistics {
         && (!needsMetrics || known.nanCount() >= 0);
   }
 
+  /** Whether the inputs' bounds leave so few integers that a full page must repeat most. */
+  boolean showsFewValues(ChunkPlan plan) {
+    Bounds bounds = ofInputs.bounds();
+    ValueOrder order = column.order();
+    if (bounds == null || (order != ValueOrder.SIGNED_32 && order != ValueOrder.SIGNED_64)) {
+      return false;
+    }
+    long span = order.key(bounds.max(), 0) - order.key(bounds.min(), 0);
+    return span >= 0 && span < plan.format().limits().pageRows() / 2;
+  }
+
   void addPage(Statistics page) {
     pages.add(page);
   }

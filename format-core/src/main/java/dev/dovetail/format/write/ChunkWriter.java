@@ -56,7 +56,10 @@ public final class ChunkWriter {
     this.pending = new PageBuffer(plan.column(), plan.format().limits(), work.pending);
     this.dictionary =
         new ChunkDictionary(
-            plan, work.dictionary, work.usedEntries, pending.holdsValuesBesideIds());
+            plan,
+            work.dictionary,
+            work.usedEntries,
+            pending.holdsValuesBesideIds() && !statistics.showsFewValues(plan));
   }
 
   public ChunkPlan plan() {
@@ -85,7 +88,7 @@ public final class ChunkWriter {
         flush();
       }
       PageBuffer.Span span = pending.fit(batch, level, value);
-      if (!dictionary.keepsWaitingFor(batch)) {
+      if (!dictionary.keepsWaitingFor(batch.dictionary())) {
         catchUp();
         if (dictionary.isOpen() && !addIds(batch, span)) {
           closeDictionary();
@@ -176,17 +179,21 @@ public final class ChunkWriter {
    * Levels and runs stay as they are, and if no id changes, the page is only copied.
    *
    * @return false, with nothing written, if the page has to be decoded instead: the dictionary is
-   *     closed or full, or the page's statistics have yet to be found
+   *     closed, full or in doubt, or the page's statistics have yet to be found
    */
   public boolean remapPage(StoredPage page) throws IOException {
     if (isAbandoned()) {
       return true;
     }
     InputChunk chunk = copyableChunk();
-    catchUp();
     if (!dictionary.isOpen()
         || !statistics.isComplete(page)
-        || !dictionary.takesWholeDictionaryOf(plan.pieces().get(pieceIndex))) {
+        || !dictionary.takesWholeDictionaryOf(plan.pieces().get(pieceIndex))
+        || dictionary.keepsWaitingFor(work.reader.dictionary(chunk))) {
+      return false;
+    }
+    catchUp();
+    if (!dictionary.isOpen()) {
       return false;
     }
     ChunkDictionary.Mapping mapping = dictionary.merge(work.reader.dictionary(chunk));

@@ -9,7 +9,9 @@ import java.util.Arrays;
  * the processor's nearest cache. For one thread.
  */
 final class DistinctCounter {
-  private static final long MIX = 0x9E3779B97F4A7C15L;
+  // Some Arm cores take three times as long to multiply 64 bits as 32.
+  private static final int MIX = 0x9E3779B9;
+  private static final int HIGH_MIX = 0x85EBCA6B;
   private static final int BITS = 18;
 
   private final long[] seen = new long[1 << (BITS - 6)];
@@ -18,12 +20,16 @@ final class DistinctCounter {
   double atLeast(Values values) {
     Arrays.fill(seen, 0);
     byte[] array = values.array();
-    int width = values.width();
-    long mask = -1L >>> (Long.SIZE - Byte.SIZE * width);
-    for (int i = 0; i < values.size(); i++) {
-      long product = (LittleEndian.getLong(array, i * width) & mask) * MIX;
-      int bit = (int) (((product ^ (product >>> 32)) * MIX) >>> -BITS);
-      seen[bit >>> 6] |= 1L << bit;
+    int count = values.size();
+    if (values.width() == Integer.BYTES) {
+      for (int i = 0; i < count; i++) {
+        mark(seen, LittleEndian.getInt(array, i * 4) * MIX);
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        long value = LittleEndian.getLong(array, i * 8);
+        mark(seen, (int) value * MIX + (int) (value >>> 32) * HIGH_MIX);
+      }
     }
     int marked = 0;
     for (long word : seen) {
@@ -33,5 +39,10 @@ final class DistinctCounter {
     // Up to half full, the standard error is below 0.2%.
     double estimate = -size * Math.log1p(-Math.min(0.5, marked / size));
     return Math.min(values.size(), 0.99 * estimate);
+  }
+
+  private static void mark(long[] seen, int product) {
+    int bit = ((product ^ (product >>> 16)) * MIX) >>> -BITS;
+    seen[bit >>> 6] |= 1L << bit;
   }
 }

@@ -90,25 +90,36 @@ public final class HashedIds {
     int slot = home(tag);
     for (long found; (found = slots[slot]) != 0; slot = after(slot)) {
       int id = (int) found - 1;
-      if ((int) (found >>> 32) == tag) {
-        int start = entries.offset(id);
-        if (Arrays.equals(
-            entries.array(), start, start + entries.length(id), array, offset, offset + length)) {
-          break;
-        }
+      if ((int) (found >>> 32) == tag
+          && entries.length(id) == length
+          && areEqual(entries.array(), entries.offset(id), array, offset, length)) {
+        break;
       }
     }
     return slot;
   }
 
+  /** For short values, {@code Arrays.equals} spends more on its checks than on comparing. */
+  private static boolean areEqual(byte[] a, int aAt, byte[] b, int bAt, int length) {
+    long differences = 0;
+    int whole = length & ~7;
+    for (int i = 0; i < whole; i += 8) {
+      differences |= LittleEndian.getLong(a, aAt + i) ^ LittleEndian.getLong(b, bAt + i);
+    }
+    return (differences | (tail(a, aAt, length) ^ tail(b, bAt, length))) == 0;
+  }
+
+  /** The bytes of a value that follow its last whole word. */
+  private static long tail(byte[] array, int offset, int length) {
+    return LittleEndian.getLong(array, offset + (length & ~7)) & ((1L << (8 * (length & 7))) - 1);
+  }
+
   private static int hash(byte[] array, int offset, int length) {
     long hash = length * MIX;
-    int at = offset;
-    for (int end = offset + length - 8; at <= end; at += 8) {
+    for (int at = offset, end = offset + length - 8; at <= end; at += 8) {
       hash = mix(hash ^ LittleEndian.getLong(array, at));
     }
-    long tail = LittleEndian.getLong(array, at) & ((1L << (8 * (length & 7))) - 1);
-    return tag(hash ^ tail);
+    return tag(hash ^ tail(array, offset, length));
   }
 
   private static int tag(long value) {
@@ -121,7 +132,7 @@ public final class HashedIds {
   }
 
   private int home(int tag) {
-    return (int) ((tag * MIX) >>> -bits);
+    return (tag * (int) (MIX >>> 32)) >>> -bits;
   }
 
   private int after(int slot) {
