@@ -72,6 +72,19 @@ class FileSizeTest extends CompactionTest {
   }
 
   @Test
+  void onlyTheLastRowGroupIsSmall() throws IOException {
+    for (int file = 0; file < 48; file++) {
+      add(noise(TARGET / 20), PLAIN);
+    }
+    Output output = assertKeepsRows(Route.MERGE, Route.MERGE.write().rowGroupSize(TARGET));
+    assertThat(output.footer().row_groups)
+        .map(RowGroup::getTotal_compressed_size)
+        .hasSize(3)
+        .filteredOn(size -> size > 0.9 * TARGET)
+        .hasSize(2);
+  }
+
+  @Test
   void mergingMuchUsedDictionariesPastTheirUsualLimitDoesNotInflateTheData() throws IOException {
     for (int file = 0; file < 8; file++) {
       List<byte[]> entries = Stream.generate(() -> dice.bytes(2000)).limit(200).toList();

@@ -90,8 +90,9 @@ final class RowGroupCutter implements Cutter {
   }
 
   private RowGroupCut merge(long fileSize, long memoryLimit) throws IOException {
-    // Row groups of equal size, with no small one at the end, share out evenly among readers.
-    double room = Math.min((double) fileSizes.room(fileSize), sizeLeft());
+    // As in a full rewrite, only the last row group is small. Evening them out would slow some
+    // scans: two readers wait longer for three equal row groups.
+    double room = (double) fileSizes.room(fileSize);
     double wanted =
         room / Math.max(1, Math.ceil(room / (double) fileSizes.rowGroup() - TOLERANCE / 2));
 
