@@ -136,7 +136,7 @@ final class FolderOptions {
             .mergeSchemas(mergeSchemas);
     rewrite.sort.applyTo(builder);
     if (verify) {
-      builder.verifier(new ParquetJavaVerifier(engine.threads()));
+      builder.verifier(new ParquetJavaVerifier(engine.affordableThreads()));
     }
     return builder.build().plan();
   }

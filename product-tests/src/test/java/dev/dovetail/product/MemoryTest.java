@@ -22,6 +22,7 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Inputs several times the size of the heap are compacted within a third of it. */
 class MemoryTest extends CompactionTest {
@@ -95,13 +96,38 @@ class MemoryTest extends CompactionTest {
     assertFits(Route.MERGE, "-Dorder=id desc");
   }
 
+  @Test
+  void manyColumnsOfFullPages() throws Exception {
+    addBlobs(24, 1000, 2000);
+    assertFits(Route.DECODE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"-Dunsorted", "-Dorder=id desc"})
+  void manyColumnsOfPagesThatTheThreadsCannotHoldAtOnce(String order) throws Exception {
+    addBlobs(8, 100, 120_000);
+    assertFits(Route.DECODE, "-Xmx256m", "-Dmemory=" + (128 << 20), order);
+  }
+
+  /** The values compress well, so it is the decoding that takes the memory. */
+  private void addBlobs(int columns, int rows, int length) throws IOException {
+    add(
+        Table.flat(
+            idAnd(columns, "required binary"),
+            rows,
+            (row, column) ->
+                column == 0 ? (Object) (long) row : Arrays.copyOf(dice.bytes(8), length)),
+        InputFormat.USUAL.withValues(InputFormat.Values.PLAIN));
+  }
+
+  private static String idAnd(int columns, String type) {
+    return IntStream.range(0, columns)
+        .mapToObj(i -> type + " column" + i + ";")
+        .collect(Collectors.joining("", "required int64 id;", ""));
+  }
+
   private void linkTinyFiles(int times) throws IOException {
-    String fields =
-        "required int64 id;"
-            + IntStream.range(0, 60)
-                .mapToObj(i -> "optional int64 column" + i + ";")
-                .collect(Collectors.joining());
-    link(add(Table.flat(fields, 5, (row, column) -> (long) row)), times);
+    link(add(Table.flat(idAnd(60, "optional int64"), 5, (row, column) -> (long) row)), times);
   }
 
   private void link(Path file, int times) throws IOException {
@@ -111,6 +137,7 @@ class MemoryTest extends CompactionTest {
   }
 
   private void assertFits(Route route, String... properties) throws Exception {
+    // Of two flags for the same thing, the later one counts.
     String[] flags =
         Stream.concat(Stream.of("-Xmx48m", "-Dmemory=" + (16 << 20)), Arrays.stream(properties))
             .toArray(String[]::new);

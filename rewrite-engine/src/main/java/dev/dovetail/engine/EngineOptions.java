@@ -25,6 +25,12 @@ public record EngineOptions(
     implements Serializable {
   private static final long LEAST_MEMORY = 1 << 20;
 
+  /** Twice the buffers that a thread needs for pages of 1 MiB. */
+  private static final long MEMORY_PER_THREAD = 16 << 20;
+
+  /** So many are allowed whatever the budget, as their buffers fit any heap. */
+  private static final int ALWAYS_AFFORDABLE = 2;
+
   public EngineOptions {
     if (threads < 1) {
       throw new IllegalArgumentException("threads must be at least 1, not " + threads);
@@ -61,6 +67,11 @@ public record EngineOptions(
 
   public EngineOptions withSpillDirectory(Path folder) {
     return new EngineOptions(threads, memory, tiers, prefetchIndexes, folder.toString());
+  }
+
+  /** The threads that are used: fewer than allowed if their buffers would outweigh the memory. */
+  public int affordableThreads() {
+    return (int) Math.min(threads, Math.max(ALWAYS_AFFORDABLE, memory / MEMORY_PER_THREAD));
   }
 
   /** Where this machine makes temporary folders. */

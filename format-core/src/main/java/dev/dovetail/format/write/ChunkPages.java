@@ -2,7 +2,6 @@ package dev.dovetail.format.write;
 
 import dev.dovetail.format.internal.thrift.FooterWriter;
 import dev.dovetail.format.internal.thrift.PageIndexes;
-import dev.dovetail.format.io.ByteBuilder;
 import dev.dovetail.format.io.ByteRange;
 import dev.dovetail.format.io.Bytes;
 import dev.dovetail.format.meta.ChunkLocation;
@@ -64,9 +63,8 @@ final class ChunkPages {
     if (compression == null) {
       add(effort.trial(header, body, work.framer), rowCount);
     } else if (body.length() >= SMALLEST_SHARED
-        && body.length() <= ByteBuilder.HUGE / 4
         && codec != Codec.UNCOMPRESSED
-        && work.spareThreads.anyIdle()) {
+        && work.spareThreads.canTake(body.length())) {
       SharedCompression shared = new SharedCompression(compression, header, body);
       work.spareThreads.start(shared::runIfUnclaimed);
       add(header, new Waiting(null, shared, rowCount));
@@ -136,9 +134,14 @@ final class ChunkPages {
     return levels;
   }
 
-  /** It may lack the last few pages. */
+  /** It lacks only the pages that are being compressed, so one slow thread hides no others. */
   long storedSize() {
-    return storedSize;
+    long size = storedSize;
+    for (Waiting next : waiting) {
+      FramedPage page = next.shared == null ? next.page : next.shared.ifFramed();
+      size += page == null ? 0 : page.size();
+    }
+    return size;
   }
 
   FinishedChunk finish(Column column, ChunkStatistics statistics, byte @Nullable [] bloomFilter)

@@ -6,6 +6,7 @@ import dev.dovetail.format.meta.PageHeader;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** A page that is compressed by whichever thread gets to it first: a spare one, or its chunk's. */
 final class SharedCompression {
@@ -33,6 +34,10 @@ final class SharedCompression {
 
   boolean isDone() {
     return page.isDone();
+  }
+
+  @Nullable FramedPage ifFramed() {
+    return page.isDone() && !page.isCompletedExceptionally() ? page.join() : null;
   }
 
   FramedPage await(Workspace work) throws IOException {

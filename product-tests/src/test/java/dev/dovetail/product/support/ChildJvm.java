@@ -21,6 +21,9 @@ import java.util.TreeSet;
 
 /** Compacts a folder in a JVM of its own, with a chosen heap and class path. */
 public final class ChildJvm {
+  /** As on a large machine, where the threads' own buffers could fill a small heap. */
+  private static final int THREADS = 32;
+
   private ChildJvm() {}
 
   /** The exit status, and what was printed: the tiers that took part, or the error. */
@@ -73,7 +76,10 @@ public final class ChildJvm {
   public static void main(String[] arguments) throws IOException {
     Route route = Route.valueOf(arguments[2]);
     EngineOptions engine =
-        route.engine().withThreads(4).withMemory(Long.getLong("memory", route.engine().memory()));
+        route
+            .engine()
+            .withThreads(THREADS)
+            .withMemory(Long.getLong("memory", route.engine().memory()));
     WriteOptions.Builder write = route.write();
     Optional.ofNullable(System.getProperty("version"))
         .map(WriterVersion::valueOf)

@@ -65,7 +65,7 @@ record BatchSorter(SortKeys keys, PartReader reader, SortBudget budget, Resource
   private record OnWorkers(Resources resources) implements Parallelism {
     @Override
     public int threads() {
-      return resources.options().threads();
+      return resources.workers().threads();
     }
 
     @Override

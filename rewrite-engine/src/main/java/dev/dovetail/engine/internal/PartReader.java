@@ -5,9 +5,10 @@ import dev.dovetail.engine.OutputShape;
 import dev.dovetail.format.decode.HeldColumn;
 import dev.dovetail.format.meta.ChunkMetadata;
 import dev.dovetail.format.meta.RowGroup;
+import dev.dovetail.format.read.InputChunk;
 import dev.dovetail.format.read.InputRowGroup;
-import dev.dovetail.format.read.PageReader;
 import dev.dovetail.format.schema.Column;
+import dev.dovetail.format.spi.Piece;
 import dev.dovetail.format.values.RowSelection;
 import dev.dovetail.format.write.ColumnOptions;
 import dev.dovetail.format.write.Workspace;
@@ -47,14 +48,7 @@ final class PartReader {
   }
 
   private record Open(
-      int index, SortPart part, Input input, InputRowGroup group, boolean isFetched) {
-    void addTo(HeldColumn held, RowSelection rows, PageReader reader) throws IOException {
-      ColumnSource source = input.admission.columns().get(held.column().index());
-      int read = source.columnRead();
-      held.add(
-          source.piece(group, read < 0 ? null : group.sharedChunk(read, reader), rows), reader);
-    }
-  }
+      int index, SortPart part, Input input, InputRowGroup group, boolean isFetched) {}
 
   private final OutputShape shape;
   private final SortBudget budget;
@@ -97,7 +91,9 @@ final class PartReader {
           parts,
           columns,
           step ->
-              onWorkers(held, column -> resources.withWorkspace(work -> add(step, column, work))));
+              onWorkers(
+                  held,
+                  column -> resources.workers().withWorkspace(work -> add(step, column, work))));
     } finally {
       // Until here, they keep the footers from being read again.
       Reference.reachabilityFence(inputs);
@@ -108,12 +104,12 @@ final class PartReader {
   private HeldColumn add(List<Open> step, HeldColumn column, Workspace work) throws IOException {
     for (Open open : step) {
       if (open.isFetched || open.input.file.file().isLocal()) {
-        open.addTo(column, open.part.rows(), work.reader());
+        decode(open, open.part.rows(), column, work);
       } else {
         // Too large to be held whole, but one request for a chunk still beats one for each page.
         Open chunk = fetch(open.index, open.part, List.of(column.column()), true);
         try {
-          chunk.addTo(column, open.part.rows(), work.reader());
+          decode(chunk, open.part.rows(), column, work);
         } finally {
           chunk.group.close();
         }
@@ -121,6 +117,23 @@ final class PartReader {
     }
     column.trim();
     return column;
+  }
+
+  private HeldColumn decode(Open open, RowSelection rows, HeldColumn into, Workspace work)
+      throws IOException {
+    ColumnSource source = open.input.admission.columns().get(into.column().index());
+    int read = source.columnRead();
+    InputChunk chunk = read < 0 ? null : open.group.sharedChunk(read, work.reader());
+    Piece piece = source.piece(open.group, chunk, rows);
+    return resources
+        .workers()
+        .onPages(
+            List.of(piece),
+            work,
+            own -> {
+              into.add(piece, own.reader());
+              return into;
+            });
   }
 
   private static HeldColumn.Size sizeOf(Column column, List<SortPart> parts, List<Input> inputs) {
@@ -148,13 +161,15 @@ final class PartReader {
             onWorkers(
                 step,
                 open ->
-                    resources.withWorkspace(
-                        work -> scan(open, columns, scanners.apply(open.index), work.reader()))));
+                    resources
+                        .workers()
+                        .withWorkspace(
+                            work -> scan(open, columns, scanners.apply(open.index), work))));
   }
 
-  private <T> T scan(Open open, List<Column> columns, Scanner<T> scanner, PageReader reader)
+  private <T> T scan(Open open, List<Column> columns, Scanner<T> scanner, Workspace work)
       throws IOException {
-    long affordable = open.part.rowsIn((double) budget.batch() / resources.options().threads());
+    long affordable = open.part.rowsIn((double) budget.batch() / resources.workers().threads());
     long longest = Math.max(1, Math.min(LONGEST_STRETCH, affordable));
     RowSelection left = open.part.rows();
     for (long first = 0; left.count() > 0; ) {
@@ -164,8 +179,7 @@ final class PartReader {
       for (Column column : columns) {
         HeldColumn values =
             new HeldColumn(column, new HeldColumn.Size(count, count, 0), false, null);
-        open.addTo(values, rows, reader);
-        held.put(column, values);
+        held.put(column, decode(open, rows, values, work));
       }
       if (!scanner.visit(first, count, column -> Objects.requireNonNull(held.get(column)))) {
         break;

@@ -3,7 +3,6 @@ package dev.dovetail.engine.internal;
 import dev.dovetail.engine.ConvertedFile;
 import dev.dovetail.engine.ProgressListener;
 import dev.dovetail.format.Limits;
-import dev.dovetail.format.io.ByteBuilder;
 import dev.dovetail.format.read.InputRowGroup;
 import dev.dovetail.format.schema.Column;
 import dev.dovetail.format.spi.ChunkPlan;
@@ -29,9 +28,6 @@ import org.jspecify.annotations.Nullable;
 final class RowGroupBuild {
   /** A column's chunk, and the input bytes that each rewriter took for it. */
   record Built(FinishedChunk chunk, Map<String, Long> bytesByTier) {}
-
-  /** Of a page's size, at the most, between its being read and being stored again. */
-  private static final int BUFFERS_PER_PAGE = 3;
 
   private final RowGroupCut cut;
   private final ChunkPlanner planner;
@@ -107,7 +103,7 @@ final class RowGroupBuild {
     try {
       return stopped
           ? Optional.empty()
-          : resources.withWorkspace(work -> buildSmallest(column, work));
+          : resources.workers().withWorkspace(work -> buildSmallest(column, work));
     } catch (IOException | RuntimeException | Error failure) {
       stopped = true;
       throw failure;
@@ -131,10 +127,8 @@ final class RowGroupBuild {
       long toBeat = best == null ? Long.MAX_VALUE : best.chunk.storedSize();
       Built built =
           resources
-              .withHugeBuffers(
-                  BUFFERS_PER_PAGE * hugestPage(plan),
-                  plan,
-                  chunk -> Optional.ofNullable(build(chunk, work, toBeat)))
+              .workers()
+              .onPages(plan.pieces(), work, own -> Optional.ofNullable(build(plan, own, toBeat)))
               .orElse(null);
       best = built != null && built.chunk.storedSize() < toBeat ? built : best;
     }
@@ -146,16 +140,6 @@ final class RowGroupBuild {
       progress.advance(bytes);
     }
     return Optional.of(best);
-  }
-
-  /** The decompressed size of the largest page, if that is huge; else 0. */
-  private static long hugestPage(ChunkPlan plan) {
-    long most = 0;
-    for (Piece piece : plan.pieces()) {
-      Piece.Slice slice = piece.levelSource();
-      most = slice == null ? most : Math.max(most, slice.chunk().largestPage());
-    }
-    return most > ByteBuilder.HUGE ? most : 0;
   }
 
   private static double decodedSize(ChunkPlan plan) {

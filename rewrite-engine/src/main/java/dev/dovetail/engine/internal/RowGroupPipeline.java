@@ -89,7 +89,7 @@ final class RowGroupPipeline {
     for (RowGroupBuild build : building) {
       tasks += parallelism(build.cut());
     }
-    int threads = resources.options().threads();
+    int threads = resources.workers().threads();
     boolean wanted =
         building.size() < 2
             || (tasks < 2 * threads + parallelism(building.getFirst().cut())
@@ -133,7 +133,7 @@ final class RowGroupPipeline {
     // Where nothing is held, placing is most of the work, and must not wait for a core.
     int columnsAtOnce =
         cut.keptWhole() && cut.memory() == 0 && !building.isEmpty()
-            ? Math.max(1, resources.options().threads() - 1)
+            ? Math.max(1, resources.workers().threads() - 1)
             : Integer.MAX_VALUE;
     building.add(new RowGroupBuild(cut, planner, resources, listener, sizeLimit, columnsAtOnce));
   }

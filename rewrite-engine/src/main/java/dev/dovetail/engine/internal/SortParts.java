@@ -132,15 +132,17 @@ final class SortParts {
         RowSelection.range(Math.max(0, group.rowCount() - ROWS_MEASURED), group.rowCount());
     LongAdder bytes = new LongAdder();
     try (InputRowGroup open = slice.group()) {
-      return resources.withWorkspace(
-          work -> {
-            new Piece.Slice(open.chunk(read, work.reader(), false), last)
-                .read(
-                    work.reader(),
-                    page -> false,
-                    batch -> bytes.add(batch.values().plain().length()));
-            return bytes.doubleValue() * (double) group.rowCount() / (double) last.count();
-          });
+      return resources
+          .workers()
+          .withWorkspace(
+              work -> {
+                new Piece.Slice(open.chunk(read, work.reader(), false), last)
+                    .read(
+                        work.reader(),
+                        page -> false,
+                        batch -> bytes.add(batch.values().plain().length()));
+                return bytes.doubleValue() * (double) group.rowCount() / (double) last.count();
+              });
     }
   }
 }

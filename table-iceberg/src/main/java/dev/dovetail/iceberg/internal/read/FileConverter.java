@@ -38,10 +38,10 @@ public final class FileConverter {
 
   public FileConverter(TableReader reader, WriteOptions write, EngineOptions engine) {
     this.reader = reader;
-    this.running = new Semaphore(engine.threads());
+    this.running = new Semaphore(engine.affordableThreads());
     // With the output's codec and page sizes, the engine can copy the pages.
     this.properties =
-        WriteProperties.forIcebergsWriter(write, engine.memory() / 8 / engine.threads());
+        WriteProperties.forIcebergsWriter(write, engine.memory() / 8 / engine.affordableThreads());
   }
 
   /**

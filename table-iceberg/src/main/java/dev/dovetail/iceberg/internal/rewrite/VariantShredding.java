@@ -49,8 +49,8 @@ final class VariantShredding {
         PropertyUtil.propertyAsBoolean(
                 table.properties(), TableProperties.PARQUET_SHRED_VARIANTS, false)
             && schema.columns().stream().anyMatch(column -> column.type().isVariantType());
-    this.memory = engine.memory() / 2 / engine.threads();
-    this.running = new Semaphore(engine.threads());
+    this.memory = engine.memory() / 2 / engine.affordableThreads();
+    this.running = new Semaphore(engine.affordableThreads());
   }
 
   /** The outcome with the files that the table asks for. After a failure, neither kind is left. */
